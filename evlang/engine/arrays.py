@@ -1,0 +1,86 @@
+"""Array types, and the few idioms that several engines share."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+ROUNDOFF = 2.0**-53
+TIE = 1e-12
+"""Scores this close are equal."""
+CACHE = 2**16
+"""How many numbers to work on at a time, so that temporaries stay in the processor's cache."""
+
+
+def slices(count: int, cost: int, budget: int = CACHE) -> Iterator[slice]:
+    """Cut `count` items of `cost` numbers each into runs of about `budget` numbers."""
+    step = max(1, budget // max(1, cost))
+    for start in range(0, max(count, 1), step):
+        yield slice(start, min(start + step, count))
+
+
+def runs(starts: Array, lengths: Array) -> Array:
+    """The ranges [start, start + length), one after another."""
+    ends = np.cumsum(lengths)
+    indices: Array = np.repeat(starts - (ends - lengths), lengths)
+    indices += np.arange(len(indices))
+    return indices
+
+
+def first_seen(values: Array) -> tuple[Array, Array]:
+    """Number the distinct values in order of appearance: (codes, first position of each code)."""
+    count = len(values)
+    if values.dtype.kind != "i" or not count or values.min() < 0 or values.max() > 4 * count:
+        values = np.unique(values, return_inverse=True)[1]
+    first = np.full(values.max(initial=-1) + 1, count)
+    first[values[::-1]] = np.arange(count - 1, -1, -1)
+    positions = np.flatnonzero(first[values] == np.arange(count))
+    first[values[positions]] = np.arange(len(positions))
+    return first[values], positions
+
+
+def ratio(top: Array, bottom: Array, otherwise: float = 0.0) -> Array:
+    """top / bottom, and `otherwise` where the bottom is zero."""
+    zero = bottom == 0
+    if not zero.any():
+        return np.asarray(top / bottom)
+    return np.where(zero, otherwise, top / np.where(zero, 1.0, bottom))
+
+
+def x_log_x(x: Array) -> Array:
+    """x ln x, with 0 ln 0 = 0."""
+    result: Array = np.maximum(x, 1e-320)
+    np.log(result, out=result)
+    result *= x
+    return result
+
+
+def leaders(scores: Array) -> Array:
+    """Which entries tie for the top score along the first axis."""
+    return np.asarray(scores >= scores.max(axis=0) - TIE)
+
+
+def ranked(scores: Array) -> tuple[Array, Array]:
+    """The order, best first, along the last axis, and the rank (1, 1, 3) at each place of it."""
+    count = scores.shape[-1]
+    order = np.argsort(-scores)
+    ordered = np.take_along_axis(scores, order, -1)
+    steps = np.diff(ordered, prepend=np.inf) < -TIE
+    ranks = np.maximum.accumulate(np.where(steps, np.arange(1, count + 1), 1), axis=-1)
+    if not steps.all():  # ties keep their original order
+        order = np.sort(ranks * count + order) - ranks * count
+    return order, ranks
+
+
+def reciprocal_nodes(smallest: float, largest: float, step: float) -> tuple[Array, Array]:
+    """Nodes t and weights w with Σ w·exp(−t·s) = 1/s for every s in [smallest, largest].
+
+    This is the trapezoid rule for ∫ exp(−t·s) dt after t = exp(u − e⁻ᵘ) / largest, which makes
+    the integrand die doubly exponentially at both ends. Its relative error is near exp(−9/step).
+    """
+    u = np.arange(-3.5, np.log(36.0) + np.log(largest) - np.log(smallest) + step, step)
+    nodes = np.exp(u - np.exp(-u)) / largest
+    return nodes, step * nodes * (1 + np.exp(-u))

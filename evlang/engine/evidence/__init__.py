@@ -1,0 +1,1 @@
+"""Belief functions, batched over cases."""

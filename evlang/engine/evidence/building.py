@@ -1,0 +1,175 @@
+"""Checked masses from what users write: literals and arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from math import fsum
+from typing import Any
+
+import numpy as np
+
+from evlang.engine.arrays import ROUNDOFF, Array, slices
+from evlang.engine.cases import Cases, Notes, PerCase, aligned, cases_of, fail, first_notes
+from evlang.engine.columns import Numbers, is_number
+from evlang.engine.errors import EvlangError
+from evlang.engine.evidence.frame import Frame
+from evlang.engine.evidence.layout import Layout
+from evlang.engine.evidence.mass import Mass
+from evlang.engine.evidence.sources import Sources
+from evlang.engine.evidence.storage import Dense, Masses, from_matrix, require_dense, suits_dense
+from evlang.engine.values import kind_of
+
+REST = object()
+"""Stands for what the other masses of a literal leave."""
+DUST = 8 * ROUNDOFF
+_PRINTED = 0.001 + 1e-12
+"""How far from 1 the sum of a printed, rounded row may be."""
+
+Fault = tuple[Array, Callable[[int], EvlangError]]
+
+
+def faults(
+    masses: Masses, normalized: bool, whose: Callable[[int], str], keyword: str
+) -> list[Fault]:
+    """For each way to be wrong that some rows are: those rows, and the error for one of them."""
+    values, totals = masses.values, masses.total(masses.values)
+
+    def negative(row: int) -> EvlangError:
+        least = masses.take(np.array([row])).values.min()
+        return EvlangError(
+            f"the masses{whose(row)} include {least:.10g}: a mass cannot be negative"
+        )
+
+    def wrong_sum(row: int) -> EvlangError:
+        total = totals[row]
+        if not np.isfinite(total):
+            return EvlangError(f"the masses{whose(row)} include a missing or infinite one")
+        if total == 0:
+            return EvlangError(f"the masses{whose(row)} are all zero", "total ignorance is `*: 1`")
+        hint = f"write `{keyword}` to rescale them"
+        if total < 1:
+            place = "`*: rest`" if keyword.startswith("mass") else "it under `*`"
+            hint = f"add {place} to leave {1 - total:.10g} undecided, or write `{keyword}`"
+        return EvlangError(f"the masses{whose(row)} sum to {total:.10g}, not 1", hint)
+
+    found: list[Fault] = []
+    if not values.min(initial=0) >= 0:
+        found.append((masses.total(values < 0) > 0, negative))
+    off = abs(totals - 1)
+    if not off.max() <= 1e-12:
+        rounded = (off <= 1e-12) | ((off <= _PRINTED) & (masses.total(values > 0) > 1))
+        found.append((~(np.isfinite(totals) & (totals > 0) if normalized else rounded), wrong_sum))
+    return found
+
+
+def rescaled(masses: Masses) -> Masses:
+    """With sums of 1. Rows that are right but for dust keep the very numbers that were written."""
+    totals = masses.total(masses.values)
+    off = abs(totals - 1) > DUST
+    if not off.any():
+        return masses
+    return masses.with_values(masses.values / masses.spread(np.where(off, totals, 1.0)))
+
+
+def checked(masses: Masses, normalized: bool, whose: Callable[[int], str], keyword: str) -> Masses:
+    with np.errstate(invalid="ignore", over="ignore"):
+        for rows, error in faults(masses, normalized, whose, keyword):
+            if rows.any():
+                raise error(int(np.argmax(rows)))
+    return rescaled(masses)
+
+
+def vacuous_where(masses: Masses, notes: Notes) -> Masses:
+    """With a stand-in for each row that has no answer, so that later steps meet no NaN."""
+    if notes is None:
+        return masses
+    failed = notes.codes >= 0
+    cleared = masses.with_values(np.where(masses.spread(failed), 0.0, masses.values))
+    return cleared.plus_at(2**masses.size - 1, 1.0 * failed)
+
+
+def mass_from_entries(
+    frame: Frame, entries: Sequence[tuple[int, Any]], name: str = "", normalized: bool = False
+) -> Mass:
+    """A mass from (set, mass) pairs. A mass may be a number for each case, or REST."""
+    masks = [mask for mask, _ in entries]
+    if len(set(masks)) < len(masks):
+        twice = next(mask for mask in masks if masks.count(mask) > 1)
+        raise EvlangError(f"the set `{frame.spell(twice)}` is written twice", "give it one mass")
+    amounts = [amount for _, amount in entries]
+    cases = cases_of(amounts)
+    amounts = aligned(amounts, cases) if cases else amounts
+    values = np.zeros((len(masks), cases.count if cases else 1))
+    notes, rests = None, []
+    for position, amount in enumerate(amounts):
+        if amount is REST:
+            rests.append(position)
+        elif is_number(amount) or isinstance(amount, np.number):
+            values[position] = amount
+        elif isinstance(amount, PerCase) and isinstance(amount.column, Numbers):
+            values[position], notes = amount.column.values, first_notes([notes, amount.notes])
+        else:
+            spelt = frame.spell(masks[position])
+            raise EvlangError(f"the mass of `{spelt}` is {kind_of(amount)}, not a number")
+    if len(rests) > 1:
+        raise EvlangError("only one set can take the `rest`")
+    if rests:
+        rest = 1 - (values.sum(axis=0) if cases else np.array([fsum(values[:, 0])]))
+        values[rests[0]] = np.where(rest > DUST / 2, rest, 0)
+    masses = from_matrix(frame.size, masks, values)
+    whose = f" of `{name}`" if name else ""
+    keyword = f"mass {name} normalized = …" if name else "mass normalized {…}"
+    for rows, error in faults(masses, normalized, lambda row: whose, keyword):
+        if rows.any():
+            general = EvlangError("the masses are negative, missing or do not sum to 1")
+            notes = fail(rows, general if cases else error(0), cases, notes)
+    return Mass(frame, rescaled(vacuous_where(masses, notes)), cases, notes)
+
+
+def mass_from_array(frame: Frame, array: Array, normalized: bool) -> Mass:
+    array = _numbers(frame, array, (1, 2), "(2**n,) or (cases, 2**n)")
+    cases = Cases(len(array)) if array.ndim == 2 else None
+    masses = _stored(frame, array.reshape(-1, 1, array.shape[-1]))
+
+    def whose(row: int) -> str:
+        return f" of case {row + 1}" if cases else ""
+
+    return Mass(frame, checked(masses, normalized, whose, "normalized=True"), cases)
+
+
+def sources_from_array(frame: Frame, array: Array, normalized: bool) -> Sources:
+    array = _numbers(frame, array, (2, 3), "(sources, 2**n) or (cases, sources, 2**n)")
+    cases = Cases(len(array)) if array.ndim == 3 else None
+    array = array.reshape(-1, *array.shape[-2:])
+    count, width, _ = array.shape
+
+    def whose(row: int) -> str:
+        return f" of source {row // count + 1}" + (f" in case {row % count + 1}" if cases else "")
+
+    masses = checked(_stored(frame, array), normalized, whose, "normalized=True")
+    return Sources(frame, masses, Layout(np.full(count, width)), cases)
+
+
+def _numbers(frame: Frame, array: Array, ranks: tuple[int, int], shapes: str) -> Array:
+    try:
+        array = np.asarray(array, float)
+    except (TypeError, ValueError) as error:
+        raise EvlangError(f"expected an array of masses with shape {shapes}") from error
+    require_dense(frame.size, 1)
+    if array.ndim not in ranks or array.shape[-1] != 2**frame.size or not array.size:
+        raise EvlangError(
+            f"expected masses with shape {shapes}, where 2**n = {2**frame.size}, not {array.shape}"
+        )
+    return array
+
+
+def _stored(frame: Frame, array: Array) -> Masses:
+    """A private copy of (cases, sources, sets), transposed a cacheful at a time."""
+    count, width, sets = array.shape
+    values = np.empty((sets, width, count))
+    for cases in slices(count, width * sets):
+        values[:, :, cases] = array[cases].T
+    masses = Dense(frame.size, values.reshape(sets, -1))
+    if frame.size <= 5 or suits_dense(frame.size, masses.count, np.count_nonzero(values)):
+        return masses
+    return masses.sparse()

@@ -1,0 +1,133 @@
+"""Families of sets closed under intersection, with their zeta and Möbius transforms.
+
+Combination never leaves such a family. For a small frame it is the power set; for a wide one with
+few focal sets it is their closure, which can be tiny. The empty set comes first, the frame last.
+"""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+import numpy as np
+
+from evlang.engine import limits
+from evlang.engine.arrays import Array
+from evlang.engine.errors import LimitError
+from evlang.engine.evidence import sets as bits
+from evlang.engine.evidence.storage import Dense, Masses, from_matrix, to_matrix
+
+
+class Lattice:
+    """Transforms act on the first axis of an array of shape (sets, rows)."""
+
+    count: int
+    depth: int
+    """About how many roundings one transform adds to a number."""
+
+    def load(self, masses: Masses) -> Array:
+        raise NotImplementedError
+
+    def store(self, values: Array) -> Masses:
+        raise NotImplementedError
+
+    def transform(self, name: str, values: Array) -> Array:
+        """`above`: sums over supersets, which turn masses into commonalities; `mobius`: its
+        inverse; `spill`: the inverse with every sign positive, which bounds its rounding error;
+        `below`: sums over subsets."""
+        raise NotImplementedError
+
+    def empty_row(self) -> Array:
+        """μ(∅, B): what each commonality adds to the mass of the empty set."""
+        raise NotImplementedError
+
+
+def _matrices(inside: Array) -> dict[str, Array]:
+    above = inside.astype(float)
+    mobius = np.rint(np.linalg.inv(above))
+    return {"above": above, "mobius": mobius, "spill": abs(mobius), "below": above.T.copy()}
+
+
+@lru_cache
+def _factors(size: int) -> dict[str, Array]:
+    masks = np.arange(2**size)
+    return _matrices(masks[:, None] & masks == masks[:, None])
+
+
+class PowerSet(Lattice):
+    def __init__(self, size: int) -> None:
+        self.size, self.count, self.depth = size, 2**size, size + 2
+
+    def load(self, masses: Masses) -> Array:
+        return masses.dense().values
+
+    def store(self, values: Array) -> Masses:
+        return Dense(self.size, values)
+
+    def transform(self, name: str, values: Array) -> Array:
+        """The matrix is a Kronecker power, so it applies a few bits at a time."""
+        if self.size <= 5:
+            return np.asarray(_factors(self.size)[name] @ values)
+        shape, done = values.shape, 0
+        while done < self.size:
+            step = min(4, self.size - done)
+            factor = _factors(step)[name]
+            if values.size == 2 ** (done + step):
+                values = values.reshape(-1, 2**step) @ factor.T
+            else:
+                values = factor @ values.reshape(2**done, 2**step, -1)
+            done += step
+        return values.reshape(shape)
+
+    def empty_row(self) -> Array:
+        return 1.0 - 2 * (np.bitwise_count(np.arange(self.count)) & 1)
+
+
+class Closure(Lattice):
+    def __init__(self, size: int, masks: list[int]) -> None:
+        self.size, self.masks, self.count = size, masks, len(masks)
+        self.depth = self.count.bit_length() + 2
+        self.sets = bits.encode(masks, size)
+        outside = np.any([words[:, None] & ~words for words in self.sets], axis=0)
+        self.matrices = _matrices(~outside)
+
+    def load(self, masses: Masses) -> Array:
+        return to_matrix(masses, self.sets)
+
+    def store(self, values: Array) -> Masses:
+        return from_matrix(self.size, self.masks, values)
+
+    def transform(self, name: str, values: Array) -> Array:
+        return np.asarray(self.matrices[name] @ values)
+
+    def empty_row(self) -> Array:
+        return np.asarray(self.matrices["mobius"][0])
+
+
+@lru_cache(maxsize=4)
+def _closure(size: int, focal: frozenset[int], most: int) -> Closure | None:
+    closed = {0, 2**size - 1}
+    for mask in focal:
+        closed |= {mask & other for other in closed}
+        if len(closed) > most:
+            return None
+    return Closure(size, sorted(closed))
+
+
+def closure(masses: Masses, most: int) -> Closure | None:
+    """The intersections of the focal sets, unless there are more than `most`."""
+    focal = masses.focal()
+    if focal.shape[1] > most:
+        return None
+    return _closure(masses.size, frozenset(bits.decode(focal)), most)
+
+
+def smallest_lattice(masses: Masses) -> Lattice:
+    if masses.size > 5 and (few := closure(masses, min(2**masses.size // 4, limits.CLOSURE))):
+        return few
+    if masses.size > limits.DENSE_HYPOTHESES:
+        raise LimitError(
+            f"on more than {limits.DENSE_HYPOTHESES} hypotheses, this rule needs focal sets "
+            f"with at most {limits.CLOSURE:,} different intersections",
+            "thin the sources with `modify summarize`",
+        )
+    return PowerSet(masses.size)

@@ -1,0 +1,107 @@
+"""Subsets of a frame as bits. An array of them has its 64-bit words along the first axis."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+
+from evlang.engine.arrays import Array
+
+_MIX = np.uint64(0x9E3779B97F4A7C15)
+
+
+def word_count(size: int) -> int:
+    return (size + 63) // 64
+
+
+def encode(masks: Iterable[int], size: int) -> Array:
+    words = word_count(size)
+    raw = b"".join(mask.to_bytes(8 * words, "little") for mask in masks)
+    return np.frombuffer(raw, "<u8").reshape(-1, words).T.copy()
+
+
+def decode(sets: Array) -> list[int]:
+    if len(sets) == 1:
+        return list(sets[0].tolist())
+    return [int.from_bytes(words.tobytes(), "little") for words in sets.T.astype("<u8")]
+
+
+def like(mask: int, sets: Array) -> Array:
+    """One set, shaped to broadcast against `sets`."""
+    return encode([mask], 64 * len(sets)).reshape(-1, *[1] * (sets.ndim - 1))
+
+
+@lru_cache(maxsize=8)
+def power_set(size: int) -> Array:
+    return np.arange(2**size, dtype=np.uint64).reshape(1, -1, 1)
+
+
+def cardinality(sets: Array) -> Array:
+    return np.asarray(np.bitwise_count(sets).sum(axis=0, dtype=np.intp))
+
+
+def members(sets: Array, size: int) -> Array:
+    """For each hypothesis and each set of a flat array, whether it is in."""
+    raw = np.ascontiguousarray(sets.T, "<u8").view(np.uint8)
+    return np.unpackbits(raw, axis=1, count=size, bitorder="little").T.view(bool)
+
+
+def from_members(flags: Array) -> Array:
+    """The inverse of `members`."""
+    raw = np.zeros((flags.shape[1], 8 * word_count(len(flags))), np.uint8)
+    raw[:, : (len(flags) + 7) // 8] = np.packbits(flags, axis=0, bitorder="little").T
+    return raw.view("<u8").T.copy()
+
+
+def group(rows: Array, sets: Array) -> tuple[Array, Array]:
+    """An order that sorts by row and brings equal sets together, and where each group starts.
+
+    Row, hash and position are packed in one word, since sorting values is several times faster
+    than `argsort`. Sets with the same hash are then compared exactly.
+    """
+    count = len(rows)
+    low_bits, row_bits = count.bit_length(), int(rows.max(initial=0)).bit_length()
+    keys = np.zeros(count, np.uint64)
+    for words in sets:
+        keys ^= words
+        keys ^= keys >> np.uint64(32)
+        keys *= _MIX
+    keys >>= np.uint64(row_bits + low_bits)
+    if row_bits:
+        keys |= rows.astype(np.uint64) << np.uint64(64 - row_bits - low_bits)
+    keys <<= np.uint64(low_bits)
+    keys |= np.arange(count, dtype=np.uint64)
+    keys.sort()
+    order = (keys & np.uint64(2**low_bits - 1)).view(np.int64)
+    keys >>= np.uint64(low_bits)
+    new = np.ones(count, bool)
+    new[1:] = keys[1:] != keys[:-1]
+    repeats = np.flatnonzero(~new)
+
+    def differ(at: Array) -> Array:
+        this, last = order[at], order[at - 1]
+        return np.asarray(np.any([words[this] != words[last] for words in sets], axis=0))
+
+    if len(collisions := repeats[differ(repeats)]):
+        clashing = np.unique(keys[collisions])
+        edges = zip(np.searchsorted(keys, clashing), np.searchsorted(keys, clashing, "right"))
+        mixed = np.concatenate([np.arange(start, end) for start, end in edges])
+        order[mixed] = order[mixed][np.lexsort((*sets[:, order[mixed]], keys[mixed]))]
+        mixed = mixed[~new[mixed]]
+        new[mixed] = differ(mixed)
+    return order, np.flatnonzero(new)
+
+
+def distinct(sets: Array) -> tuple[Array, Array]:
+    """The distinct sets of a flat array, and the position of each set among them."""
+    order, starts = group(np.zeros(sets.shape[1], np.intp), sets)
+    codes = np.empty(len(order), np.intp)
+    codes[order] = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(order)))
+    return sets[:, order[starts]], codes
+
+
+def reading_order(sets: Array) -> Array:
+    """Small sets first, and otherwise in the frame's order: a, b, c, ab, ac, bc, abc."""
+    raw = np.ascontiguousarray(sets.T, "<u8").view(np.uint8)
+    mirrored = np.packbits(np.unpackbits(raw, axis=1, bitorder="little"), axis=1).view(">u8")
+    return np.asarray(np.lexsort((*~mirrored.T[::-1], cardinality(sets))))

@@ -1,0 +1,29 @@
+"""Every stated limit. docs/limits.md lists them, and a test keeps the two in step."""
+
+from evlang.engine.errors import LimitError
+
+HYPOTHESES = 4_096
+DENSE_HYPOTHESES = 20
+DENSE_MASSES = 200_000_000
+FOCAL_SETS = 2_000_000
+PAIRS = 200_000_000
+CHOICES = 2_000_000
+CLOSURE = 2_048
+LIST_LENGTH = 10_000_000
+COMPREHENSION = 2_000_000
+NESTING = 200
+REDUCT_COLUMNS = 64
+REDUCTS = 10_000
+LISTED_PAIRS = 25_000_000
+FILL_STEPS = 1_000_000
+LEVELS = 100_000
+FUZZY_TERMS = 1_000
+POINTS = 1_000_000
+STRUCTURE = 200_000
+
+
+def require(count: float, limit: int, what: str, instead: str) -> None:
+    """Refuse `count` of `what` if it is past the limit."""
+    if count > limit:
+        amount = f"{count:,.0f}" if count < 1e15 else "over 10¹⁵"
+        raise LimitError(f"{amount} {what} is past the limit of {limit:,}", instead)

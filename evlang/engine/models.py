@@ -1,0 +1,147 @@
+"""What every model that `infer` takes has in common: finding its inputs, and shaping its answers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from evlang.engine import working
+from evlang.engine.arrays import Array, first_seen, leaders
+from evlang.engine.cases import Cases
+from evlang.engine.columns import Column, Labels, Numbers
+from evlang.engine.errors import EvlangError, listing, nearest
+from evlang.engine.evidence.frame import Frame
+from evlang.engine.labels import label_source, label_text, match, quoted
+from evlang.engine.tables.table import Table, free_name, with_results
+from evlang.engine.values import Value
+
+
+class Model(Value):
+    kind = "a model"
+
+
+def input_columns(data: Table, names: Iterable[str], noun: str) -> list[str]:
+    """The data's column for each name that a model reads."""
+    found = {name: match(name, data.columns) for name in names}
+    for name, column in found.items():
+        if column is None:
+            spare = [other for other in data.columns if other not in found.values()]
+            guess = nearest(name, spare)
+            cure = f"`rename(data, {{{label_source(guess or 'OLD')}: {quoted(name)}}})`"
+            lead = (
+                f"did you mean `{guess}`? Write"
+                if guess
+                else f"it has {listing(data.columns)}; try"
+            )
+            raise EvlangError(f"the data has no column for the {noun} `{name}`", f"{lead} {cure}")
+    return [column for column in found.values() if column]
+
+
+class Remarks:
+    """The `note` column. Each text is made once, however many rows share it."""
+
+    def __init__(self, count: int) -> None:
+        self.codes = np.zeros(count, np.intp)
+        self.texts = [""]
+
+    def add(self, where: Array, text: str) -> None:
+        self.add_each(where, np.zeros(np.count_nonzero(where), np.intp), [text])
+
+    def add_each(self, where: Array, codes: Array, texts: Sequence[str]) -> None:
+        """Add `texts[code]` to the rows `where`, which have one code each."""
+        if not len(codes):
+            return
+        rows = np.flatnonzero(where)
+        before = self.codes[rows]
+        both, firsts = first_seen(before * len(texts) + codes)
+        self.codes[rows] = len(self.texts) + both
+        for old, new in zip(before[firsts].tolist(), codes[firsts].tolist()):
+            self.texts.append(f"{self.texts[old]}; {texts[new]}" if old else texts[new])
+
+    def add_cells(self, where: Array, column: Column, text: Callable[[Any], str]) -> None:
+        """Add a text about its own cell to each of the rows `where`."""
+        cells = column.take(np.flatnonzero(where))
+        codes, firsts = cells.distinct
+        self.add_each(where, codes, list(map(text, cells.take(firsts))))
+
+    def add_outside(self, where: Array, column: Column, name: str, domain: str) -> None:
+        self.add_cells(where, column, lambda cell: f"{name} {label_text(cell)} is outside {domain}")
+
+    def column(self) -> Labels:
+        return Labels(self.codes, self.texts)
+
+    def notes(self, failed: Array) -> Labels | None:
+        return self.column().masked(~failed) if failed.any() else None
+
+
+def decide(frame: Frame, supports: Array, failed: Array, remarks: Remarks) -> Column:
+    """The class with the most support; `*` on a tie."""
+    chosen = leaders(supports) & ~failed
+    tied = chosen.sum(axis=0) > 1
+    if tied.any():
+        remarks.add_cells(tied, frame.choices(chosen), lambda tie: f"a tie in {tie}")
+    return frame.choices(chosen, ties=False)
+
+
+def support_columns(frame: Frame, supports: Array, hidden: Array) -> dict[str, Column]:
+    supports[:, hidden] = np.nan
+    return {name: Numbers(row, computed=True) for name, row in zip(frame.names, supports)}
+
+
+def answers(
+    data: Table,
+    read: Sequence[str],
+    results: Mapping[str, Column],
+    supports: Mapping[str, Column],
+    remarks: Remarks,
+) -> Table:
+    """The columns that the model did not read, then the answer, the supports and the note."""
+    answer = next(iter(results.values()))
+    if (unanswered := answer.missing()).any():
+        first = int(np.argmax(unanswered))
+        example = f"{data.row_name(first)}: {remarks.texts[remarks.codes[first]]}"
+        working.report_unanswered(int(unanswered.sum()), len(answer), "row", example)
+    note = free_name("note", results)
+    named = {free_name(name, [*results, note]): column for name, column in supports.items()}
+    given = data.with_columns(
+        {n: c for n, c in data.columns.items() if n not in read or n == data.key}
+    )
+    table = with_results(given, {**results, **named, note: remarks.column()})
+    table.made_by = ("infer", next(iter(results)), list(named))
+    return table
+
+
+def cases_of_rows(data: Table) -> Cases:
+    if not len(data):
+        raise EvlangError("the data has no rows")
+    return Cases(len(data), data.keys)
+
+
+def shown_row(work: working.Working, data: Table) -> int:
+    """The position of the row whose working `explain` shows."""
+    return work.pick(data.keys, "row", "explain x[KEY]")
+
+
+def codes_in(column: Column, labels: Sequence[str]) -> Array:
+    """For each cell, its position among the labels: −1 if it is missing, −2 if it is another."""
+    codes, firsts = column.distinct
+    positions = {label: position for position, label in enumerate(labels)}
+    found = [-1 if c is None else positions.get(label_text(c), -2) for c in column.take(firsts)]
+    return np.asarray(np.array(found, np.intp)[codes])
+
+
+def classes_of(table: Table, method: str) -> tuple[Frame, Array]:
+    """The decision's values as a frame, and each row's position in it."""
+    if not table.decision:
+        raise EvlangError(
+            f"`{method}` needs a table with a decision column",
+            "declare one: `table t decision COLUMN = …`",
+        )
+    if not len(table):
+        raise EvlangError(f"`{method}` needs a table with rows")
+    table.usable(table.decision)
+    column = table.labels(table.decision, "decision")
+    codes, firsts = column.distinct
+    return Frame(column.take(firsts), table.decision), codes

@@ -1,0 +1,1 @@
+"""The example scripts and their data, shipped as `evlang.examples`."""
