@@ -1,0 +1,1 @@
+"""Fuzzy variables and belief rules."""

@@ -1,0 +1,128 @@
+"""Fuzzy terms, and the variables made of them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+
+from evlang.engine import limits
+from evlang.engine.arrays import Array
+from evlang.engine.columns import Labels
+from evlang.engine.errors import EvlangError
+from evlang.engine.evidence.frame import Frame
+from evlang.engine.labels import RESERVED, label_source, number_text, quoted
+from evlang.engine.tables.table import Table
+from evlang.engine.values import Value
+
+
+def trapezoid_membership(x: Array, a: float, b: float, c: float, d: float) -> Array:
+    rising = (x - a) / (b - a) if a < b else np.heaviside(x - a, 1)
+    falling = (d - x) / (d - c) if c < d else np.heaviside(d - x, 1)
+    return np.asarray(np.clip(np.minimum(rising, falling), 0, 1))
+
+
+_SHAPES: dict[str, Callable[..., Array]] = {
+    "gauss": lambda x, centre, sigma: np.exp(-0.5 * ((x - centre) / sigma) ** 2),
+    "triangle": lambda x, a, b, c: trapezoid_membership(x, a, b, b, c),
+    "trapezoid": trapezoid_membership,
+    "bell": lambda x, centre, width, slope: 1 / (1 + abs((x - centre) / width) ** (2 * slope)),
+    "sigmoid": lambda x, centre, slope: 1 / (1 + np.exp(-slope * (x - centre))),
+}
+
+
+class Term(Value):
+    kind = "a fuzzy term"
+
+    def __init__(self, shape: str, *parameters: float) -> None:
+        self.shape, self.parameters = shape, parameters
+
+    def membership(self, x: Array) -> Array:
+        with np.errstate(over="ignore"):
+            return _SHAPES[self.shape](x, *self.parameters)
+
+    def extent(self) -> tuple[float, float]:
+        """A range in which to draw it."""
+        if self.shape in ("triangle", "trapezoid"):
+            return self.parameters[0], self.parameters[-1]
+        centre, size = self.parameters[:2]
+        reach = 6 / abs(size) if self.shape == "sigmoid" else 3.5 * size
+        return centre - reach, centre + reach
+
+    def source(self) -> str:
+        return f"{self.shape}({', '.join(map(number_text, self.parameters))})"
+
+    def rows(self) -> Table:
+        return Table({"term": Labels.of([self.source()])})
+
+
+class Fuzzy(Frame):
+    """A range of numbers with named terms. It is also the frame of those terms."""
+
+    kind = "a fuzzy variable"
+    name: str
+
+    def __init__(self, name: str, low: float, high: float, terms: Mapping[str, Term]) -> None:
+        limits.require(len(terms), limits.FUZZY_TERMS, "terms", "use fewer terms")
+        super().__init__(terms, name)
+        self.low, self.high, self.terms = low, high, dict(terms)
+        for label, term in terms.items():
+            # A term peaks at one of its parameters, between two of them, or at an end of the range.
+            corners = np.clip([low, high, *term.parameters], low, high)
+            if not term.membership(np.append(corners, corners[:, None] / 2 + corners / 2)).any():
+                raise EvlangError(
+                    f"the term `{label}` is zero over the whole range of `{name}`, {self.range_text}",
+                    "move the term, or widen the range",
+                )
+
+    @property
+    def range_text(self) -> str:
+        return f"[{number_text(self.low)}, {number_text(self.high)}]"
+
+    def membership(self, mask: int, x: Array) -> Array:
+        """A set of terms stands for their union."""
+        terms = [self.terms[name].membership(x) for name in self.subset(mask)]
+        return terms[0] if len(terms) == 1 else np.max(terms, axis=0)
+
+    def sample(self, masks: Sequence[int], points: int) -> tuple[Array, Array]:
+        """The midpoints of equal cells, as shares of the range, and each set's membership there."""
+        limits.require(points, limits.POINTS, "points", "take fewer `points`")
+        limits.require(
+            points * len(masks), limits.DENSE_MASSES, "memberships", "take fewer `points`"
+        )
+        shares = (np.arange(points) + 0.5) / points
+        grid = np.array([self.membership(mask, self.at(shares)) for mask in masks])
+        for mask, row in zip(masks, grid):
+            if not row.any():
+                raise EvlangError(
+                    f"the term `{self.spell(mask)}` of `{self.name}` falls between the {points:,} "
+                    "points at which centroids are taken",
+                    "widen it, or raise `points`",
+                )
+        return shares, grid
+
+    def at(self, shares: Array) -> Array:
+        return np.asarray(self.low + shares * (self.high - self.low))
+
+    def rows(self) -> Table:
+        shapes = [term.source() for term in self.terms.values()]
+        return Table({"term": Labels.of(self.names), "shape": Labels.of(shapes)})
+
+    def source(self) -> str:
+        terms = "".join(f"  {label_source(n)}: {t.source()},\n" for n, t in self.terms.items())
+        return f"fuzzy {word(self.name)} in {self.range_text} = {{\n{terms}}}"
+
+
+def word(label: object) -> str:
+    """A label, quoted also where a rule would take it for one of its own words."""
+    keyword = label in RESERVED or label in ("is", "on", "normalized")
+    return quoted(str(label)) if keyword else label_source(label)
+
+
+def even_terms(names: Sequence[str], low: float, high: float) -> dict[str, Term]:
+    """Gaussian terms from one end to the other, whose neighbours cross at 0.5."""
+    if len(names) < 2:
+        raise EvlangError("evenly spaced terms need at least two names")
+    sigma = (high - low) / (len(names) - 1) / float(np.sqrt(8 * np.log(2)))
+    centres = np.linspace(low, high, len(names)).tolist()
+    return {name: Term("gauss", centre, sigma) for name, centre in zip(names, centres)}

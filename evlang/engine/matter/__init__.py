@@ -1,0 +1,1 @@
+"""Matter-element grading (Li, Wang and Qi 2011)."""

@@ -1,0 +1,1 @@
+"""Decision tables: rough sets, filling, weighting and ranking."""

@@ -1,0 +1,72 @@
+"""A table's numeric conditions as criteria, for weighting and ranking."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from evlang.engine.arrays import Array, ratio, slices
+from evlang.engine.columns import Numbers
+from evlang.engine.errors import EvlangError
+from evlang.engine.tables.discretization import numeric_conditions
+from evlang.engine.tables.table import Table, with_results
+
+
+def criterion_names(table: Table) -> list[str]:
+    names = numeric_conditions(table)
+    if not names:
+        raise EvlangError("the table has no numeric column to use as a criterion")
+    return names
+
+
+class Criteria:
+    def __init__(self, table: Table) -> None:
+        if not len(table):
+            raise EvlangError("the table has no rows")
+        self.table, self.names, self.count = table, criterion_names(table), len(table)
+        self.values = [table.midpoints(name) for name in self.names]
+        self.low = np.array([values.min() for values in self.values])
+        self.high = np.array([values.max() for values in self.values])
+        for name in np.array(self.names)[np.isnan(self.low)]:
+            table.complete(str(name), "complete the table with `fill` first")
+        # Midpoints of equal sums can differ in the last bit, and that must not become a criterion.
+        self.varies = self.high / 2 - self.low / 2 > 2e-16 * np.maximum(
+            abs(self.low), abs(self.high)
+        )
+        self.cost = np.array([name in table.cost for name in self.names])
+        self.best = np.where(self.cost, self.low, self.high)
+        self.worst = np.where(self.cost, self.high, self.low)
+
+    @property
+    def weights(self) -> Array:
+        given = self.table.weights
+        if given is None:
+            return np.full(len(self.names), 1 / len(self.names))
+        for name in self.names:
+            if name not in given:
+                raise EvlangError(
+                    f"criterion `{name}` has no weight, since it was added after `weight`",
+                    "add the column before weighting, or `drop` it",
+                )
+        weights = np.array([given[name] for name in self.names])
+        return ratio(weights, weights.sum(keepdims=True))
+
+    def raw(self) -> Iterator[Array]:
+        """Fresh (criteria, rows) blocks that fit the cache."""
+        for rows in slices(self.count, len(self.names)):
+            yield np.array([values[rows] for values in self.values])
+
+    def rescaled(self) -> Iterator[Array]:
+        """Blocks of r: 0 for the worst value and 1 for the best, or for a constant."""
+        span = np.where(self.varies, self.best - self.worst, 1)[:, None]
+        for block in self.raw():
+            block -= self.worst[:, None]
+            block /= span
+            block[~self.varies] = 1
+            yield block
+
+    def as_table(self, blocks: Iterable[Array]) -> Table:
+        rows = np.concatenate(list(blocks), axis=1)
+        columns = {name: Numbers(row + 0.0, computed=True) for name, row in zip(self.names, rows)}
+        return with_results(self.table.keeping(()), columns)

@@ -1,0 +1,157 @@
+"""Tables from and to Python's own: dicts of arrays, pandas and polars."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from evlang.engine.arrays import Array
+from evlang.engine.columns import Column, Intervals, Labels, Numbers, column_of, numeric, truths
+from evlang.engine.errors import EvlangError
+from evlang.engine.labels import LabelSet, label_text
+from evlang.engine.tables.table import Table
+from evlang.engine.values import Value
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+def from_python(value: Any) -> Any:
+    """A Python value as a value of the language. Arrays are copied, since values never change."""
+    if value is None or isinstance(value, Value | Column | LabelSet | str | bool):
+        return value
+    if isinstance(value, np.generic) and value.dtype.kind in "biuf":
+        value = value.item()
+    if isinstance(value, int):
+        return value if abs(value) <= 2**53 else str(value)
+    if isinstance(value, float):
+        return _finite(np.array([value]))[0]
+    if isinstance(value, list | tuple | range):
+        return [from_python(item) for item in value]
+    if isinstance(value, set | frozenset):
+        return LabelSet(sorted(map(from_python, value), key=label_text))
+    if isinstance(value, Mapping):
+        fields = {label_text(name): from_python(item) for name, item in value.items()}
+        return Table.of(fields) if _is_table(fields) else fields
+    if hasattr(value, "columns") and hasattr(value, "to_numpy"):
+        return _from_frame(value)
+    if hasattr(value, "__array__") and np.ndim(value) > 0:
+        return _from_array(value)
+    if hasattr(value, "isoformat"):
+        return None if value != value else str(value).removesuffix(" 00:00:00")
+    if hasattr(value, "as_integer_ratio"):
+        return float(value)
+    raise EvlangError(
+        f"evlang has no value for a Python {type(value).__name__}",
+        "pass numbers, text, lists, dicts, arrays or data frames",
+    )
+
+
+def _is_table(fields: dict[str, Any]) -> bool:
+    return bool(fields) and all(isinstance(item, list | Column) for item in fields.values())
+
+
+def _from_frame(frame: Any) -> Table:
+    index = getattr(frame, "index", None)  # pandas keeps row names apart from the columns
+    if index is not None and (any(index.names) or index.dtype.kind not in "iu"):
+        frame = frame.reset_index(allow_duplicates=True)
+    names = [label_text(name) for name in frame.columns]
+    for name in names:
+        if names.count(name) > 1:
+            raise EvlangError(f"two columns are named `{name}`")
+    return Table.of({text: _from_array(frame[name]) for text, name in zip(names, frame.columns)})
+
+
+def _from_array(series: Any) -> Any:
+    if type(series).__module__.startswith("polars"):
+        return from_series(series)
+    array = np.asarray(series)
+    if hasattr(series, "isna") and array.dtype.kind not in "biuf":
+        array = series.to_numpy(dtype=object, na_value=None)
+    elif np.ma.is_masked(series):
+        array = np.where(series.mask, np.array(None), array)
+    kind = array.dtype.kind
+    if kind in "iuf" and array.ndim == 2 and array.shape[1] == 2:
+        return numeric(_finite(array[:, 0]).values, _finite(array[:, 1]).values)
+    if array.ndim > 1:
+        return [_from_array(row) for row in array]
+    if kind == "b":
+        return truths(array)
+    if kind == "f" or (kind in "iu" and np.abs(array).max(initial=0) <= 2**53):
+        return _finite(array)
+    cells = (array.astype(str) if kind in "iuM" else array).tolist()
+    if set(map(type, cells)) == {str}:
+        return Labels(np.arange(len(cells)), cells)
+    return column_of(_plain_list(from_python(cell)) for cell in cells)
+
+
+def _plain_list(cell: Any) -> Any:
+    return cell.tolist() if isinstance(cell, Column) else cell
+
+
+def _finite(array: Array) -> Numbers:
+    if np.isinf(array).any():
+        raise EvlangError(
+            f"item {np.argmax(np.isinf(array)) + 1} is infinite", "use NaN for a missing value"
+        )
+    return Numbers(np.array(array, float))
+
+
+def from_series(series: pl.Series) -> Column:
+    import polars as pl
+
+    if series.dtype.is_numeric():
+        numbers = series.cast(pl.Float64).to_numpy()
+        if not (series.dtype.is_integer() and (np.abs(numbers) >= 2**53).any()):
+            return _finite(numbers)
+    elif series.dtype.is_nested() or series.dtype in (pl.Boolean, pl.Null, pl.Object):
+        return column_of(map(from_python, series.to_list()))
+    return coded(series.cast(pl.String))
+
+
+def coded(texts: pl.Series) -> Labels:
+    """A polars column of texts, with each text that repeats held once."""
+    import polars as pl
+
+    if 2 * texts.approx_n_unique() > len(texts):  # type: ignore[operator]
+        present = texts.is_not_null().to_numpy()
+        return Labels(np.where(present, np.cumsum(present) - 1, -1), texts.drop_nulls().to_numpy())
+    labels = texts.drop_nulls().unique(maintain_order=True)
+    codes = texts.cast(pl.Enum(labels)).to_physical().cast(pl.Int64).fill_null(-1)
+    return Labels(codes.to_numpy(), labels.to_numpy())
+
+
+def to_series(column: Column) -> pl.Series:
+    import polars as pl
+
+    if isinstance(column, Numbers):
+        return pl.Series(column.values, nan_to_null=True)
+    if isinstance(column, Intervals):
+        ends = [to_series(Numbers(column.low)), to_series(Numbers(column.high))]
+        return pl.select(pl.concat_list(ends)).to_series()
+    assert isinstance(column, Labels)
+    labels = column.labels.tolist()
+    if not column.is_truths and set(map(type, labels)) != {str}:
+        labels = list(map(label_text, labels))
+    return spread_labels(pl.Series(labels, dtype=None if labels else pl.String), column)
+
+
+def spread_labels(labels: pl.Series, column: Labels) -> pl.Series:
+    """One of `labels` for each cell of the column."""
+    padded = labels.extend_constant(None, 1)
+    return padded.gather(np.where(column.codes < 0, len(labels), column.codes.astype(np.intp)))
+
+
+def to_polars(table: Table) -> pl.DataFrame:
+    import polars as pl
+
+    return pl.DataFrame({name: to_series(column) for name, column in table.columns.items()})
+
+
+def to_pandas(table: Table) -> Any:
+    import pandas
+
+    arrays = table.to_dict()
+    return pandas.DataFrame({n: a.tolist() if a.ndim > 1 else a for n, a in arrays.items()})

@@ -1,0 +1,121 @@
+"""Weights for a table's criteria."""
+
+from __future__ import annotations
+
+import re
+
+import numpy as np
+
+from evlang.engine.arrays import Array, ratio, x_log_x
+from evlang.engine.columns import is_number
+from evlang.engine.errors import EvlangError, plural
+from evlang.engine.labels import label_text, match
+from evlang.engine.tables.criteria import Criteria
+from evlang.engine.tables.table import Table
+
+# Saaty's random consistency index for 3, 4, … 15 criteria.
+_RANDOM_INDEX = (0.58, 0.90, 1.12, 1.24, 1.32, 1.41, 1.45, 1.49, 1.51, 1.48, 1.56, 1.57, 1.59)
+
+
+def weighted(table: Table, names: list[str], weights: Array) -> Table:
+    """The table with these weights, times any that it has, rescaled to sum 1."""
+    if table.weights:
+        weights = weights * [table.weights.get(name, 1 / len(table.weights)) for name in names]
+    if not weights.sum() > 0:
+        raise EvlangError("the weights are all zero")
+    result = table.with_columns(table.columns)
+    result.weights = dict(zip(names, (weights / weights.sum()).tolist()))
+    return result
+
+
+def spread_out(table: Table) -> Criteria:
+    """The criteria of a table whose weights are to come from how its rows differ."""
+    if len(table) < 2:
+        raise EvlangError(
+            f"weights from data need at least 2 rows, and the table has {plural(len(table), 'row')}",
+            "use `weight equal` or `weight given`",
+        )
+    criteria = Criteria(table)
+    if not criteria.varies.any():
+        raise EvlangError(
+            "every criterion is constant, so the data give no weights",
+            "use `weight equal` or `weight given`",
+        )
+    return criteria
+
+
+def entropies(criteria: Criteria, rescale: bool) -> Array:
+    """e = −Σ f ln f / ln n with f = r / Σr, which is (ln Σr − Σ r ln r / Σr) / ln n."""
+    for name, values, low in zip(criteria.names, criteria.values, criteria.low):
+        if not rescale and low < 0:
+            raise EvlangError(
+                f"the value in {criteria.table.cell(int(values.argmin()), name)}, is negative",
+                'raw values must not be; leave out `scale = "none"`',
+            )
+    total, information = np.zeros((2, len(criteria.names)))
+    for block in criteria.rescaled() if rescale else criteria.raw():
+        if not rescale:
+            block = ratio(block, criteria.high[:, None])
+        total += block.sum(axis=1)
+        information += x_log_x(block).sum(axis=1)
+    total = np.where(criteria.varies, total, 1)
+    entropy = (np.log(total) - information / total) / np.log(criteria.count)
+    return np.where(criteria.varies, np.minimum(entropy, 1), 1.0)
+
+
+def critic(criteria: Criteria) -> tuple[Array, Array]:
+    """Each criterion's σ, and Σ (1 − correlation) with the others (Diakoulaki et al. 1995)."""
+    mean = sum(block.sum(axis=1, keepdims=True) for block in criteria.rescaled()) / criteria.count
+    products = np.sum([(r - mean) @ (r - mean).T for r in criteria.rescaled()], axis=0)
+    sigma = np.sqrt(np.diag(products) / (criteria.count - 1)) * criteria.varies
+    correlation = ratio(products / (criteria.count - 1), np.outer(sigma, sigma), 1.0)
+    contrast = (1 - correlation).sum(axis=1)
+    # Criteria that all agree perfectly have no contrast to share, and so count alike.
+    return sigma, contrast if contrast.max() > 1e-9 else np.ones(len(sigma))
+
+
+def ahp(names: list[str], pairs: Table) -> tuple[Array, float]:
+    """The principal eigenvector of the comparisons, and Saaty's consistency ratio."""
+    matrix, size = _comparisons(names, pairs), len(names)
+    values, vectors = np.linalg.eig(matrix)
+    principal = int(np.argmax(values.real))
+    index = _RANDOM_INDEX[min(max(size - 3, 0), len(_RANDOM_INDEX) - 1)]
+    excess = max(0.0, float(values[principal].real) - size)
+    return abs(vectors[:, principal].real), excess / (size - 1) / index if size > 2 else 0.0
+
+
+def _comparisons(names: list[str], pairs: Table) -> Array:
+    first = pairs.key or next(iter(pairs.columns), "")
+    labelled = bool(first) and match(first, names) is None
+    headers = [name for name in pairs.columns if not (labelled and name == first)]
+    rows = list(map(label_text, pairs.columns[first])) if labelled else headers
+    for side, labels in (("row", rows), ("column", headers)):
+        if len(labels) != len(pairs) or sorted(match(x, names) or "" for x in labels) != sorted(
+            names
+        ):
+            raise EvlangError(f"`pairs` needs one {side} for each criterion: {', '.join(names)}")
+    matrix = np.full((len(names), len(names)), np.nan)
+    np.fill_diagonal(matrix, 1)
+    for header in headers:
+        for row, (label, cell) in enumerate(zip(rows, pairs.columns[header])):
+            if cell is not None:
+                i, j = (names.index(match(x, names) or "") for x in (label, header))
+                matrix[i, j] = _judgement(cell, pairs.cell(row, header))
+    matrix = np.where(np.isnan(matrix), 1 / matrix.T, matrix)
+    for i, j in np.argwhere(~(abs(matrix * matrix.T - 1) <= 0.05)):  # 0.33 may stand for 1/3
+        raise EvlangError(
+            f"the comparisons of `{names[i]}` and `{names[j]}` are missing or not reciprocal",
+            "write one of the two and leave the other empty",
+        )
+    return matrix
+
+
+def _judgement(cell: object, where: str) -> float:
+    text = label_text(cell)
+    parts = re.fullmatch(r"(\d+(?:\.\d+)?)(?:\s*/\s*([1-9]\d*(?:\.\d+)?))?", text)
+    value = (
+        float(text) if is_number(cell) else float(parts[1]) / float(parts[2] or 1) if parts else 0
+    )
+    if value <= 0:
+        raise EvlangError(f"`{text}` in {where}, is not a positive number or a fraction like 1/3")
+    return value
