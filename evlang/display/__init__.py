@@ -1,0 +1,1 @@
+"""Values as text, JSON, CSV, Markdown, LaTeX, HTML and plots."""

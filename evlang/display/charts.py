@@ -1,0 +1,178 @@
+"""The picture that suits each kind of value. The terminal and matplotlib both draw these."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from evlang.display.cells import column_texts
+from evlang.display.chart_kinds import Bars, Chart, Lines, Panels, Ranges
+from evlang.display.describe import as_table
+from evlang.engine.cases import PerCase
+from evlang.engine.columns import Column, Labels, Numbers, counting
+from evlang.engine.errors import EvlangError
+from evlang.engine.evidence import measures
+from evlang.engine.evidence.mass import Mass
+from evlang.engine.evidence.sources import Sources
+from evlang.engine.fuzzy.rules import Rules
+from evlang.engine.fuzzy.terms import Fuzzy, Term
+from evlang.engine.labels import label_text
+from evlang.engine.tables.table import Table
+from evlang.engine.values import kind_of
+
+_MOST_ROWS, _MOST_PANELS = 40, 6
+
+
+def chart_of(value: Any) -> Chart:
+    if isinstance(value, Mass):
+        return _cases(value) if value.cases else _mass(value)
+    if isinstance(value, Sources) and value.cases:
+        raise EvlangError(
+            "`plot` draws the sources of one case",
+            "take one with `case(s, KEY)`, or `combine` them",
+        )
+    if isinstance(value, Term):
+        low, high = value.extent()
+        return _terms(Fuzzy("x", low, high, {value.source(): value}))
+    if isinstance(value, Fuzzy):
+        return _terms(value)
+    if isinstance(value, Rules):
+        variables = [v for v in (*value.inputs.values(), value.output) if isinstance(v, Fuzzy)]
+        if variables:
+            return Panels(list(map(_terms, variables[-_MOST_PANELS:])))
+    if (
+        isinstance(value, dict)
+        and value
+        and all(isinstance(v, int | float) for v in value.values())
+    ):
+        return _bars("", Labels.of(list(value)), {"value": np.array(list(value.values()), float)})
+    if isinstance(value, PerCase):
+        value = Table({"case": value.cases.keys, "value": value.column}).with_roles(key="case")
+    table = as_table(value) if not isinstance(value, str | int | float | None) else None
+    if table is None or not len(table):
+        raise EvlangError(
+            f"`plot` has no picture for {kind_of(value)} like this",
+            "plot a mass, a table or a list",
+        )
+    return _table(table, compared=isinstance(value, Sources))
+
+
+def _bars(
+    title: str, labels: Column, series: dict[str, Any], stacked: bool = False, axis: str = ""
+) -> Bars:
+    shown = np.arange(min(len(labels), _MOST_ROWS))
+    if len(shown) < len(labels):
+        title = f"{title} (the first {len(shown)} of {len(labels):,})".strip()
+    return Bars(
+        title,
+        column_texts(labels.take(shown), 4),
+        {n: v[shown] for n, v in series.items()},
+        stacked,
+        axis,
+    )
+
+
+def _mass(m: Mass) -> Ranges:
+    figures = (measures.singletons, measures.contour, measures.pignistic)
+    belief, plausibility, probability = (figure(m.masses)[:, 0] for figure in figures)
+    shown = np.sort(np.argsort(-probability, kind="stable")[:_MOST_ROWS])
+    return Ranges(
+        [m.frame.names[i] for i in shown], belief[shown], plausibility[shown], probability[shown]
+    )
+
+
+def _cases(m: Mass) -> Bars:
+    assert m.cases
+    shares = m.masses.measure(measures.pignistic)
+    if m.notes is not None:
+        shares[:, m.notes.codes >= 0] = np.nan
+    return _bars(
+        "Pignistic probability in each case", m.cases.keys, dict(zip(m.frame.names, shares)), True
+    )
+
+
+def _terms(variable: Fuzzy) -> Lines:
+    x = np.linspace(variable.low, variable.high, 401)
+    return Lines(
+        "",
+        variable.name,
+        "membership",
+        x,
+        {n: term.membership(x) for n, term in variable.terms.items()},
+    )
+
+
+def _curves(grown: list[Any]) -> Chart:
+    panels: list[Chart] = []
+    for filler, growth in grown:
+        ends, entropies = filler.whole_curve(growth)
+        if len(ends) and len(panels) < _MOST_PANELS:
+            series = {"H′": entropies, "H′₀": np.full(len(ends), filler.baseline)}
+            title = f"{filler.table.cell(growth.row, filler.name).replace('`', '')}: from {label_text(growth.anchor)}"
+            panels.append(Lines(title, "free end", "bits", ends, series, stop=growth.end))
+        if len(panels) == _MOST_PANELS:
+            break
+    if not panels:
+        raise EvlangError("no cell was grown, so there is no H′ curve to draw")
+    return Panels(panels)
+
+
+def _table(table: Table, compared: bool) -> Chart:
+    maker, *details = table.made_by or ("",)
+    numbers = {
+        n: c.values for n, c in table.columns.items() if isinstance(c, Numbers) and n != table.key
+    }
+    texts = [name for name, column in table.columns.items() if isinstance(column, Labels)]
+    if maker == "fill":
+        return _curves(*details)
+    if maker == "rank":
+        return _bars("", table.keys, {"score": numbers["score"]}, axis="score")
+    if maker == "infer":
+        return _answers(table, numbers, *details)
+    if table.weights:
+        return _bars(
+            "",
+            Labels.of(list(table.weights)),
+            {"weight": np.array(list(table.weights.values()))},
+            axis="weight",
+        )
+    if maker == "compare" or compared:
+        labels = table.columns[first := next(iter(table.columns))]
+        sets = {n: v for n, v in numbers.items() if n != first and not n.startswith("weight")}
+        answered = np.flatnonzero(~np.isnan(next(iter(sets.values()))))
+        return _bars(
+            "", labels.take(answered), {n: v[answered] for n, v in sets.items()}, axis="mass"
+        )
+    if not numbers:
+        codes, firsts = (column := table.columns[(texts or list(table.columns))[-1]]).distinct
+        return _bars("", column.take(firsts), {"count": np.bincount(codes) * 1.0}, axis="count")
+    if table.key and isinstance(table.keys, Labels):
+        return _bars("", table.keys, numbers)
+    if texts and not table.key and texts[0] == next(iter(table.columns)):
+        return _bars("", table.columns[texts[0]], numbers)
+    name = table.key or (next(iter(numbers)) if len(numbers) > 1 else "item")
+    x = table.midpoints(name) if name in table.columns else counting(len(table)).values
+    order = np.argsort(x, kind="stable")
+    return Lines("", name, "", x[order], {n: v[order] for n, v in numbers.items() if n != name})
+
+
+def _answers(table: Table, numbers: dict[str, Any], answer: str, supports: list[str]) -> Chart:
+    if not supports and answer in numbers:
+        return _bars("", table.keys, {answer: numbers[answer]}, axis=answer)
+    if not supports or len(table) > _MOST_ROWS:
+        codes, firsts = table.columns[answer].distinct
+        return _bars(
+            f"Rows by {answer}",
+            table.columns[answer].take(firsts),
+            {"rows": np.bincount(codes) * 1.0},
+            axis="rows",
+        )
+    verdicts = column_texts(table.columns[answer], 4)
+    labels = Labels.of(
+        [f"{key}: {verdict}" for key, verdict in zip(column_texts(table.keys, 4), verdicts)]
+    )
+    series = {name: numbers[name] for name in supports}
+    return _bars(
+        "", labels, series, stacked=not any((v < 0).any() for v in series.values()), axis="support"
+    )

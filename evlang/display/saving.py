@@ -1,0 +1,69 @@
+"""A value to a file, in the format of its extension."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from evlang.display.describe import as_table
+from evlang.display.formats import render
+from evlang.engine.columns import Column
+from evlang.engine.errors import EvlangError, listing
+from evlang.engine.fuzzy.rules import Rules
+from evlang.engine.labels import RESERVED, WORD
+from evlang.engine.values import kind_of
+from evlang.files.paths import File
+
+_DOCUMENTS = {".json": "json", ".txt": "text", ".md": "markdown", ".tex": "latex", ".html": "html"}
+_TABLES = (".csv", ".tsv", ".xlsx", ".parquet")
+
+
+def save_value(value: Any, file: File, digits: int) -> None:
+    write = _writer(value, file, digits)
+    with file.replacing() as temporary:
+        write(temporary)
+
+
+def _writer(value: Any, file: File, digits: int) -> Callable[[Path], object]:
+    suffix = file.suffix
+    if suffix in _TABLES:
+        from evlang.files import writing
+
+        if (table := as_table(value)) is None:
+            raise EvlangError(
+                f"a {suffix} file holds one table, and this is several", "save each, or use .json"
+            )
+        if suffix in (".csv", ".tsv"):
+            return lambda path: writing.delimited(table, "," if suffix == ".csv" else "\t", to=path)
+        return lambda path: (
+            writing.write_workbook if suffix == ".xlsx" else writing.write_parquet
+        )(table, path)
+    if suffix == ".ev":
+        text = _script(value, file.path.stem)
+    elif suffix in _DOCUMENTS:
+        whole = as_table(value) if isinstance(value, list | Column) and suffix != ".json" else None
+        text = render(whole or value, _DOCUMENTS[suffix], digits, shorten=False)
+        text = f'<meta charset="utf-8">\n{text}' if suffix == ".html" else text
+    else:
+        raise EvlangError(
+            f"`save` cannot tell the format of `{file.name}`",
+            f"end it in {listing([*_TABLES, *_DOCUMENTS, '.ev'], 'or')}",
+        )
+    return lambda path: path.write_text(text + "\n", "utf-8", newline="\n")
+
+
+def _script(value: Any, stem: str) -> str:
+    if not isinstance(value, Rules):
+        raise EvlangError(
+            f"only fuzzy rules can be saved as a script, not {kind_of(value)}",
+            "save a table as .csv",
+        )
+    name = re.sub(r"[-. ]", "_", stem)
+    if not WORD.fullmatch(name) or name in RESERVED:
+        raise EvlangError(
+            f"the rules take their name from the file, and `{name}` cannot be a name",
+            "call it `model.ev`, say",
+        )
+    return value.source(name)

@@ -1,0 +1,61 @@
+"""Plain text, to read and to paste into reports."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from evlang.display.cells import column_texts, harmless, inline, is_numeric, width
+from evlang.display.describe import Block, Code, Plain
+from evlang.engine.tables.table import Table
+from evlang.engine.working import Heading
+
+_LONGEST, _HEAD, _TAIL = 40, 15, 5
+_WIDEST_RECORD = 100
+
+
+def padded(cells: Sequence[str], right: bool) -> list[str]:
+    if all(map(str.isascii, cells)):
+        size = max(map(len, cells))
+        return [cell.rjust(size) if right else cell.ljust(size) for cell in cells]
+    widths = list(map(width, cells))
+    size = max(widths)
+    return [
+        " " * (size - w) + cell if right else cell + " " * (size - w)
+        for cell, w in zip(cells, widths)
+    ]
+
+
+def shortened(table: Table) -> tuple[Table, int | None]:
+    """A long table's head and tail, and the row before which the rest is left out."""
+    count = len(table)
+    if count <= _LONGEST:
+        return table, None
+    return table.take(np.r_[:_HEAD, count - _TAIL : count]), _HEAD
+
+
+def table_text(whole: Table, digits: int, shorten: bool = True) -> str:
+    table, gap = shortened(whole) if shorten else (whole, None)
+    columns = []
+    for name, column in table.columns.items():
+        cells = column_texts(column, digits)
+        if gap:
+            cells.insert(gap, "…")
+        columns.append(padded([harmless(name), *cells], is_numeric(column) and name != table.key))
+    lines = ["  ".join(row).rstrip() for row in zip(*columns)]
+    if len(table) == 1 and width(lines[0]) > _WIDEST_RECORD:
+        names = padded([column[0].strip() for column in columns], right=False)
+        lines = [f"{name}  {column[1].strip()}".rstrip() for name, column in zip(names, columns)]
+    return "\n".join(lines + [f"({len(whole):,} rows)"] * (gap is not None or not len(whole)))
+
+
+def block_text(block: Block, digits: int, shorten: bool = True) -> str:
+    if isinstance(block, Heading):
+        return f"── {harmless(block.text)} ──" if block.major else f"{harmless(block.text)}:"
+    if isinstance(block, Plain | Code):
+        text = block.text if isinstance(block, Code) else block.value
+        if not isinstance(text, str):
+            return inline(text, digits)
+        return "\n".join(map(harmless, text.split("\n")))
+    return table_text(block, digits, shorten)

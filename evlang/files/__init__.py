@@ -1,0 +1,1 @@
+"""Cells, and the files that hold them."""

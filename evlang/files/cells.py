@@ -1,0 +1,154 @@
+"""What a cell's text means. Table literals and files both come through here."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from evlang.engine.arrays import Array
+from evlang.engine.columns import Column, Labels, Numbers, Origin, Strays, column_of, numeric
+from evlang.engine.errors import EvlangError
+
+MISSING = frozenset({"", "*", "NA", "N/A", "NaN", "?", "-", "--", "n/a", "nan", "#N/A", "–", "—"})
+CODE = r"^(0[0-9]+|[0-9]{16,})$"
+"""Digits that are a label: they start with a zero, or are too many for a number to keep."""
+TOTAL = re.compile(r"((grand|sub) ?)?totals?|sum|mean|average|summe|gesamt|合计|总计|平均值?", re.I)
+FORMULA = ("=", "+", "-", "@", "\t", "\r")
+
+_NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
+_CELL = re.compile(
+    rf"(?P<sign>[<>]=?)?\s*(?P<number>{_NUMBER})(?P<percent>\s*%)?"
+    rf"|\[\s*(?P<low>{_NUMBER}|\*)\s*[,;]\s*(?P<high>{_NUMBER}|\*)\s*\]"
+)
+_PLAIN = str.maketrans(
+    {"≤": "<=", "≥": ">=", "⩽": "<=", "⩾": ">=", "−": "-"}
+    | {chr(0xFEE0 + c): chr(c) for c in range(33, 127)}
+)
+_STARTS = frozenset("0123456789+-.<>[#") | {
+    chr(c) for c, plain in _PLAIN.items() if not plain.isalpha()
+}
+_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]|Err:\d+")
+_TRUTHS = {"true": True, "false": False, "TRUE": True, "FALSE": False, "True": True, "False": False}
+
+
+class Cells(NamedTuple):
+    """A column as written. A reader may convert the plainest numbers ahead, for speed."""
+
+    numbers: Array
+    """NaN where there is none."""
+    words: Labels
+    """The other cells, stripped."""
+    texts: Callable[[], Labels]
+    """Every cell as written, in case the column turns out not to be numeric."""
+    has_codes: bool
+
+    @staticmethod
+    def of(texts: Sequence[str]) -> Cells:
+        words = Labels(np.arange(len(texts)), texts)
+        return Cells(
+            np.full(len(texts), np.nan), words, lambda: words, any(re.match(CODE, t) for t in texts)
+        )
+
+
+def ends_of(text: str) -> tuple[float, float] | None:
+    """The ends of a number or an interval, with NaN for an unknown one; None for any other text."""
+    if text[:1] not in _STARTS or not (found := _CELL.fullmatch(text.translate(_PLAIN))):
+        return None
+    if found["number"]:
+        low = high = float(
+            f"{found['number']}e-2"
+            if found["percent"] and "e" not in text.lower()
+            else found["number"]
+        )
+        if sign := found["sign"]:
+            low, high = (math.nan, high) if sign[0] == "<" else (low, math.nan)
+    else:
+        low, high = (float(end.replace("*", "nan")) for end in (found["low"], found["high"]))
+    return None if math.isinf(low) or math.isinf(high) else (low, high)
+
+
+def column_from(
+    name: str, cells: Cells, origin: Origin, missing: Collection[str] = MISSING
+) -> Column:
+    """A column that is mostly numbers is numeric, and any word in it is a stray."""
+    words = cells.words
+    labels = words.labels.tolist()
+    ends = np.full((2, len(labels) + 1), np.nan)
+    is_word = np.append(np.ones(len(labels), bool), False)
+    errors = np.zeros(len(labels) + 1, bool)
+    special = [i for i, text in enumerate(labels) if text[:1] in _STARTS or text in missing]
+    for i in special:
+        if labels[i] in missing:
+            is_word[i] = False
+        elif found := ends_of(labels[i]):
+            ends[:, i], is_word[i] = found, False
+        else:
+            errors[i] = bool(_SPREADSHEET_ERROR.fullmatch(labels[i]))
+    if not labels:
+        low = high = cells.numbers
+    else:
+        low, high = (np.where(words.codes < 0, cells.numbers, end[words.codes]) for end in ends)
+    known, stray = ~(np.isnan(low) & np.isnan(high)), is_word[words.codes]
+    coded = cells.has_codes and (low[known] == np.rint(high[known])).all()
+    if coded or (stray & ~errors[words.codes]).sum() > known.sum():
+        return _text_column(cells.texts(), known | stray)
+    column = Numbers(low) if low is high else numeric(low, high)
+    if not stray.any():
+        return column
+    mixed = [word if odd else cell for cell, word, odd in zip(column, words, stray.tolist())]
+    return Strays(Labels.of(mixed), name, origin)
+
+
+def _text_column(texts: Labels, present: Array) -> Column:
+    labels: list[Any] = texts.labels.tolist()
+    column = texts.masked(~present)
+    if labels[column.codes.max()] in _TRUTHS and set(column.tolist()) <= {None, *_TRUTHS}:
+        return column_of([_TRUTHS.get(cell) for cell in column])
+    return Labels(column.codes, [unguarded(text) if text[:1] == "'" else text for text in labels])
+
+
+def needs_guard(text: str) -> bool:
+    """Whether a spreadsheet would run this text, or `read` would take it for something else."""
+    text = text.lstrip("'")
+    return (
+        text.startswith(FORMULA)
+        or text in MISSING
+        or text != text.strip()
+        or bool(TOTAL.fullmatch(text))
+    )
+
+
+def unguarded(text: str) -> str:
+    """Without the apostrophe that marks a cell as text, as it does in spreadsheets."""
+    bare = text.lstrip("'")
+    return (
+        text[1:]
+        if text[:1] == "'"
+        and (needs_guard(text) or ends_of(bare) or bare in _TRUTHS or bare[:1] == "#")
+        else text
+    )
+
+
+def guarded(labels: Sequence[str], formulas: bool) -> list[str]:
+    """A column's texts, with an apostrophe before each that would not read back as it is."""
+    marked = []
+    for text in labels:
+        risky = unguarded("'" + text) == text and text != "" and not re.match(CODE, text)
+        if risky and not formulas and text.startswith(FORMULA):
+            risky = text in MISSING or text != text.strip() or bool(ends_of(text))
+        marked.append("'" + text if risky else text)
+    return marked
+
+
+def column_names(headers: Sequence[str], where: str) -> list[str]:
+    names = [unguarded(header.strip()) or f"column_{i}" for i, header in enumerate(headers, 1)]
+    seen: set[str] = set()
+    for name in names:
+        if name in seen:
+            raise EvlangError(f"two columns{where} are named `{name}`", "give each its own name")
+        seen.add(name)
+    return names

@@ -1,0 +1,169 @@
+"""Reading CSV, TSV and their relatives."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+import numpy as np
+import polars as pl
+
+from evlang.engine.columns import Origin
+from evlang.engine.errors import EvlangError, plural
+from evlang.engine.tables.table import Table
+from evlang.files.grid import SAMPLE, Options, Row, header_position, series_of, table_from_grid
+from evlang.files.paths import File
+
+ENCODINGS = 'say what it is: `read(…, encoding = "gbk")` for Chinese Windows, "cp1252" for Western, or "utf-16"'
+
+
+class _Records:
+    """The non-empty records of a text, by the standard library's reader, with their places."""
+
+    def __init__(self, text: str, separator: str, options: Options, file: str) -> None:
+        self.text, self.separator, self.skip, self.file = text, separator, options.skip, file
+        self.ends: dict[int, tuple[int, int]] = {}
+        """For the first rows: the line after each, and its offset."""
+
+    def __iter__(self) -> Iterator[Row]:
+        offset, number = 0, 1
+
+        def lines() -> Iterator[str]:
+            nonlocal offset
+            for count, line in enumerate(re.finditer(r".*\n|.+", self.text), 1):
+                offset = line.end()
+                yield "\n" if count in self.skip else line[0]
+
+        reader = csv.reader(lines(), delimiter=self.separator, skipinitialspace=True)
+        try:
+            for cells in reader:
+                if reader.line_num > number and not self._is_closed(cells, offset):
+                    raise csv.Error("a quote is never closed")
+                if "".join(cells).strip():
+                    if len(self.ends) <= SAMPLE:
+                        self.ends[number] = (reader.line_num + 1, offset)
+                    yield number, cells
+                number = reader.line_num + 1
+        except csv.Error as error:
+            raise EvlangError(
+                f"row {number} of {self.file} cannot be read: {error}", 'check its `"` marks'
+            ) from None
+
+    def _is_closed(self, cells: list[str], offset: int) -> bool:
+        return (
+            offset < len(self.text)
+            or not cells[-1].endswith("\n")
+            or self.text.rstrip().endswith('"')
+        )
+
+
+def read_delimited(file: File, encoding: str, separator: str | None, options: Options) -> Table:
+    text = file.text(encoding, ENCODINGS)
+    if "\0" in text[:1000]:
+        raise EvlangError(f"row 1 of {file.name} is not {encoding.upper()} text", ENCODINGS)
+    if stated := re.match(r'"?sep=(.)"?\n', text):
+        separator, options = separator or stated[1], options._replace(skip={1, *options.skip})
+    records = _Records(text, separator or _separator(text, options, file.name), options, file.name)
+    sample = list(islice(records, SAMPLE))
+    position = header_position(sample, file.name)
+    number, header = sample[position]
+    line, offset = records.ends[number]
+    body = (
+        _regular_body(text[offset:], records.separator, len(header))
+        if len(sample) == SAMPLE
+        else None
+    )
+    if body is None:
+        rows = _checked(islice(records, position + 1, None), list(header), file.name)
+        numbers, body = (
+            np.array([n for n, _ in rows], np.intp),
+            series_of([c for _, c in rows], len(header)),
+        )
+    else:
+        numbers = line + np.arange(len(body[0]))
+    return table_from_grid(header, body, Origin(file.name, numbers), options)
+
+
+def _separator(text: str, options: Options, file: str) -> str:
+    """The one that splits most rows alike. The comma comes last, since it may be a decimal mark."""
+
+    def regularity(separator: str) -> int:
+        sample: list[Row] = []
+        with suppress(EvlangError):
+            sample += islice(_Records(text[:200_000], separator, options, file), SAMPLE)
+        counts = Counter(len(cells) for _, cells in sample if len(cells) > 1)
+        if separator == "," and sample and len(sample[0][1]) == 1:
+            halves = (re.fullmatch(r"-?\d+(,\d+)?", ",".join(cells)) for _, cells in sample[1:])
+            if all(halves):  # one column of numbers with decimal commas
+                return 0
+        widest = max(counts, key=counts.__getitem__, default=0)
+        return (
+            sum(times for count, times in counts.items() if abs(count - widest) <= 1)
+            if counts
+            else 0
+        )
+
+    scores = {separator: regularity(separator) for separator in "\t;,|"}
+    best = max(scores, key=scores.__getitem__)
+    rows = text[:200_000].strip().count("\n") + 1
+    return best if best == "," or scores[best] > 1 or rows <= 2 else "\t"
+
+
+def _regular_body(text: str, separator: str, width: int) -> list[pl.Series] | None:
+    """The columns by polars, which is ten times faster, if each line is one full record.
+
+    Polars pads short rows without a word, so the separators are counted.
+    """
+    raw = text.encode().rstrip(b"\n")
+    if (
+        not separator.isascii()
+        or separator == " "
+        or f'{separator} "'.encode() in raw
+        or b"\n#" in raw
+    ):
+        return None
+    try:
+        schema = {str(place): pl.String for place in range(width)}
+        columns = pl.read_csv(
+            raw, has_header=False, separator=separator, schema=schema
+        ).get_columns()
+    except pl.exceptions.PolarsError:
+        return None
+    codes = np.frombuffer(raw, np.uint8)
+    quoted = (
+        sum(int(c.str.count_matches(separator, literal=True).sum()) for c in columns)
+        if b'"' in raw
+        else 0
+    )
+    rows = np.count_nonzero(codes == ord("\n")) + 1
+    regular = np.count_nonzero(codes == ord(separator)) - quoted == rows * (width - 1)
+    return columns if regular and rows == len(columns[0]) else None
+
+
+def _checked(rows: Iterator[Row], header: list[str], file: str) -> list[Row]:
+    width = len(header)
+    named = max(place for place, name in enumerate(header, 1) if name.strip())
+    kept: list[Row] = []
+    for number, cells in rows:
+        if len(cells) != width:
+            if cells[0].startswith("#") and len(cells) < named:
+                continue
+            if len(cells) < named or "".join(cells[width:]).strip():
+                few = len(cells) < named
+                raise EvlangError(
+                    f"row {number} of {file} has too {'few' if few else 'many'} fields: "
+                    f"{plural(len(cells), 'field')}, where the header has {named}",
+                    (
+                        "keep the separator of an empty cell"
+                        if few
+                        else "quote a cell that holds the separator"
+                    )
+                    + f", or leave the row out with `read(…, skip = [{number}])`",
+                )
+            cells = [*cells, *[""] * width][:width]
+        kept.append((number, cells))
+    return kept

@@ -1,0 +1,67 @@
+"""Reading formats whose cells have types: Parquet and JSON."""
+
+from __future__ import annotations
+
+import json
+
+import numpy as np
+import polars as pl
+
+from evlang.engine.columns import Origin
+from evlang.engine.errors import EvlangError
+from evlang.engine.labels import LabelSet
+from evlang.engine.tables.exchange import from_python, from_series
+from evlang.engine.tables.table import Table
+from evlang.files.cells import column_names
+from evlang.files.grid import Options, columns_from_texts
+from evlang.files.paths import File
+
+EXACT = "evlang"
+"""The metadata key of our own Parquet files, in which text is only ever text."""
+
+
+def read_parquet(file: File, options: Options) -> Table:
+    try:
+        with (
+            file.reading() as path,
+            path.open("rb") as stream,
+        ):  # a stream, so never a glob or a URL
+            exact = EXACT in pl.read_parquet_metadata(stream)
+            stream.seek(0)
+            frame = pl.read_parquet(stream)
+    except pl.exceptions.PolarsError as error:
+        raise EvlangError(f"{file.name} cannot be read as Parquet: {error}") from None
+    rows = np.setdiff1d(np.arange(1, len(frame) + 1), list(options.skip), assume_unique=True)
+    frame, origin = frame[rows - 1] if options.skip else frame, Origin(file.name, rows)
+    named = dict(
+        zip(frame.columns if exact else column_names(frame.columns, f" of {file.name}"), frame)
+    )
+    texts = {
+        name: series for name, series in named.items() if series.dtype == pl.String and not exact
+    }
+    parsed = columns_from_texts(texts, origin, options)
+    return Table.of(
+        {n: parsed[n] if n in parsed else from_series(s) for n, s in named.items()}, origin
+    )
+
+
+def read_json(file: File, encoding: str) -> Table:
+    try:
+        rows = json.loads(file.text(encoding, "save it as UTF-8"))
+    except ValueError as error:
+        raise EvlangError(f"{file.name} is not JSON: {error}") from None
+    rows = [rows] if isinstance(rows, dict) else rows
+    if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
+        raise EvlangError(f"{file.name} does not hold a table", "a table is a list of row objects")
+    names = dict.fromkeys(name for row in rows for name in row)
+    columns = {name: from_python([row.get(name) for row in rows]) for name in names}
+    for name, cells in columns.items():
+        sets = name == "set" and "mass" in names
+        columns[name] = [LabelSet(cell) if _is_set(cell, sets) else cell for cell in cells]
+    return Table.of(columns, Origin(file.name, np.arange(1, len(rows) + 1)))
+
+
+def _is_set(cell: object, surely: bool) -> bool:
+    """JSON writes sets as lists."""
+    labels = isinstance(cell, list) and all(isinstance(item, str | int | float) for item in cell)
+    return labels and (surely or any(isinstance(item, str) for item in cell))  # type: ignore[attr-defined]

@@ -1,0 +1,119 @@
+"""Tables as CSV, workbooks and Parquet, written so that they read back equal."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from evlang.engine.columns import Column, Intervals, Labels, Numbers, is_number
+from evlang.engine.errors import EvlangError
+from evlang.engine.labels import label_text
+from evlang.engine.tables.exchange import spread_labels, to_polars, to_series
+from evlang.engine.tables.table import Table
+from evlang.files.cells import guarded
+from evlang.files.typed import EXACT
+
+_SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_575, 16_384, 32_767
+
+
+def number_series(values: np.ndarray) -> pl.Series:
+    """Whole numbers without a decimal point."""
+    series = to_series(Numbers(values))
+    whole = all(np.array_equal(v, np.rint(v), equal_nan=True) for v in (values[:100], values))
+    return series.cast(pl.Int64) if whole and not (abs(values) >= 1e15).any() else series
+
+
+def interval_series(column: Intervals, unknown: str, gap: str) -> pl.Series:
+    """Texts such as `[1, 2.5]`; a plain number where the ends are equal, and null if missing."""
+    low, high = (
+        to_series(Numbers(end)).cast(pl.String).str.strip_suffix(".0")
+        for end in (column.low, column.high)
+    )
+    pair = "[" + low.fill_null(unknown) + gap + high.fill_null(unknown) + "]"
+    return low.zip_with(low.eq_missing(high), pair)
+
+
+def _series(column: Column, formulas: bool) -> pl.Series:
+    if isinstance(column, Numbers):
+        return number_series(column.values)
+    if isinstance(column, Intervals):
+        return interval_series(column, "*", ", ")
+    assert isinstance(column, Labels)
+    labels = column.labels.tolist()
+    if column.is_truths:
+        return to_series(column)
+    if set(map(type, labels)) == {str}:
+        texts = pl.Series(labels, dtype=pl.String)
+        # Of a million names, only the few that could be taken for something else need a look.
+        doubtful = texts.str.contains(r"(?i)^[^\p{L}]|\s$|^[^0-9]*$|^err:").arg_true()
+        texts.scatter(doubtful, guarded(texts.gather(doubtful).to_list(), formulas))
+    else:
+        marked = guarded(list(map(label_text, labels)), formulas)
+        texts = pl.Series(
+            [m if isinstance(c, str) else label_text(c) for c, m in zip(labels, marked)],
+            dtype=pl.String,
+        )
+    return spread_labels(texts.replace("", None), column)
+
+
+def _frame(table: Table, formulas: bool) -> pl.DataFrame:
+    marked = zip(table.columns, guarded(list(table.columns), formulas))
+    names = [name if name == "*" or name.isalnum() else mark for name, mark in marked]
+    return pl.DataFrame(
+        [_series(c, formulas).alias(name) for name, c in zip(names, table.columns.values())]
+    )
+
+
+def _missing_mark(frame: pl.DataFrame) -> str:
+    """An empty row would not read back, so a table that has one shows its missing values."""
+    if not frame.width or not all(column.has_nulls() for column in frame):
+        return ""
+    return "*" if frame.select(pl.all_horizontal(pl.all().is_null()).any()).item() else ""
+
+
+def delimited(
+    table: Table, separator: str = ",", header: bool = True, to: Path | None = None
+) -> str:
+    """The CSV text, unless it goes `to` a file."""
+    frame = _frame(table, formulas=True)
+    options = {"separator": separator, "include_header": header, "null_value": _missing_mark(frame)}
+    return frame.write_csv(to, **options) or ""  # type: ignore[call-overload]
+
+
+def write_parquet(table: Table, path: Path) -> None:
+    with path.open("wb") as stream:
+        to_polars(table).write_parquet(stream, metadata={EXACT: "1"})
+
+
+def write_workbook(table: Table, path: Path) -> None:
+    import xlsxwriter
+
+    if len(table) > _SHEET_ROWS or len(table.columns) > _SHEET_COLUMNS:
+        raise EvlangError(
+            f"a sheet holds at most {_SHEET_ROWS:,} rows and {_SHEET_COLUMNS:,} columns",
+            "save as .csv or .parquet",
+        )
+    frame = _frame(table, formulas=False)
+    mark = _missing_mark(frame) or None
+    with (
+        path.open("wb") as stream,
+        xlsxwriter.Workbook(stream, {"constant_memory": True}) as workbook,
+    ):
+        sheet, bold = workbook.add_worksheet(), workbook.add_format({"bold": True})
+        sheet.freeze_panes(1, 0)
+        for place, name in enumerate(frame.columns):
+            sheet.set_column(place, place, min(40, max(10, len(name) + 2)))
+            sheet.write_string(0, place, name, bold)
+        for row, cells in enumerate(frame.iter_rows(), 1):
+            for place, cell in enumerate(cells):
+                if is_number(cell):
+                    sheet.write_number(row, place, cell)
+                elif isinstance(cell, bool):
+                    sheet.write_boolean(row, place, cell)
+                elif (cell or mark) and sheet.write_string(row, place, cell or mark):
+                    raise EvlangError(
+                        f"a cell holds at most {_CELL_LENGTH:,} characters",
+                        "save as .csv or .parquet",
+                    )
