@@ -1,0 +1,1 @@
+"""From text to results: parser, syntax tree, checker, interpreter and diagnostics."""

@@ -1,0 +1,72 @@
+"""Text to syntax tree."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+
+import platformdirs
+from lark import Lark, Token, UnexpectedInput
+from lark.lark import PostLex
+
+from evlang.language.builder import Builder
+from evlang.language.syntax import Statement
+from evlang.language.syntax_errors import diagnose
+
+
+class _Lines(PostLex):
+    """Ends a statement with its line, except inside brackets and after `|>`."""
+
+    always_accept = ("NEWLINE",)
+
+    def __init__(self) -> None:
+        self.opened: list[Token] = []
+        self.seen: list[Token] = []
+
+    def process(self, stream: Iterator[Token]) -> Iterator[Token]:
+        opened, seen = self.opened, self.seen = [], []
+        for token in stream:
+            if token.type == "NEWLINE" and (opened or (seen and seen[-1] == "|>")):
+                continue
+            yield token
+            seen.append(token)
+            if token in ("(", "[", "{"):
+                opened.append(token)
+            elif token in (")", "]", "}"):
+                opened.pop()
+
+
+_builder, _lines, _lock = Builder(), _Lines(), threading.Lock()
+
+
+@cache
+def _parser() -> Lark:
+    # The cache is a pickle, so it must not lie in a folder that others can write to.
+    folder = platformdirs.user_cache_path("evlang")
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        cache_file: str | bool = str(folder / "grammar.cache")
+    except OSError:
+        cache_file = False
+    return Lark(
+        files("evlang.grammar").joinpath("evlang.lark").read_text("utf-8"),
+        start="script",
+        parser="lalr",
+        keep_all_tokens=True,
+        postlex=_lines,
+        transformer=_builder,
+        cache=cache_file,
+    )
+
+
+def parse(text: str, name: str = "<script>") -> tuple[Statement, ...]:
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    with _lock:
+        _builder.script_name, _builder.text = name, text
+        try:
+            statements: tuple[Statement, ...] = _parser().parse(text)  # type: ignore[assignment]
+        except UnexpectedInput as error:
+            raise diagnose(error, name, text, _lines.seen, _lines.opened) from None
+    return statements

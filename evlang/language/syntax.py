@@ -1,0 +1,232 @@
+"""The syntax tree. Every node knows its place in the script."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from evlang.engine.errors import Place
+
+
+class Constant(NamedTuple):
+    """A number, text, truth, `*`, label or set of labels."""
+
+    place: Place
+    value: Any
+
+
+class Name(NamedTuple):
+    place: Place
+    name: str
+
+
+class Rest(NamedTuple):
+    place: Place
+
+
+class ListOf(NamedTuple):
+    place: Place
+    items: tuple[Expression, ...]
+
+
+class Loop(NamedTuple):
+    """`for name in items`, or `if items` when there is no name."""
+
+    place: Place
+    name: str | None
+    items: Expression
+
+
+class Comprehension(NamedTuple):
+    place: Place
+    item: Expression
+    loops: tuple[Loop, ...]
+
+
+class Entry(NamedTuple):
+    place: Place
+    key: Constant
+    value: Expression
+
+
+class Record(NamedTuple):
+    place: Place
+    entries: tuple[Entry, ...]
+
+
+class MassOf(NamedTuple):
+    place: Place
+    frame: Name | None
+    normalized: bool
+    body: Expression
+    name: str = ""
+
+
+class TableOf(NamedTuple):
+    place: Place
+    rows: tuple[Constant, ...]
+
+
+class Prefix(NamedTuple):
+    place: Place
+    symbol: str
+    operand: Expression
+
+
+class Chain(NamedTuple):
+    """Operands with infix symbols between them, applied from the left."""
+
+    place: Place
+    operands: tuple[Expression, ...]
+    symbols: tuple[str, ...]
+
+
+class Conditional(NamedTuple):
+    place: Place
+    test: Expression
+    then: Expression
+    otherwise: Expression
+
+
+class Field(NamedTuple):
+    place: Place
+    target: Expression
+    label: Constant
+
+
+class Index(NamedTuple):
+    place: Place
+    target: Expression
+    key: Expression
+
+
+class Option(NamedTuple):
+    place: Place
+    name: str
+    value: Expression
+
+
+class Call(NamedTuple):
+    place: Place
+    function: Name
+    arguments: tuple[Expression, ...]
+    options: tuple[Option, ...]
+
+
+class Operation(NamedTuple):
+    place: Place
+    operator: str
+    method: Constant | None
+    operands: tuple[Expression, ...]
+    options: tuple[Option, ...]
+
+
+class Outside(NamedTuple):
+    """An expression from the command line, whose paths count from another folder."""
+
+    place: Place
+    value: Expression
+    folder: Path
+
+
+class TermTest(NamedTuple):
+    place: Place
+    variable: Name
+    terms: Constant
+
+
+class Connective(NamedTuple):
+    place: Place
+    word: str
+    parts: tuple[TermTest | Connective, ...]
+
+
+class RuleOf(NamedTuple):
+    place: Place
+    condition: TermTest | Connective
+    output: Name
+    conclusion: Constant | Record
+
+
+class RulesOf(NamedTuple):
+    place: Place
+    name: str
+    rules: tuple[RuleOf, ...]
+
+
+Expression = (
+    Constant
+    | Name
+    | Rest
+    | ListOf
+    | Comprehension
+    | Record
+    | MassOf
+    | TableOf
+    | Prefix
+    | Chain
+    | Conditional
+    | Field
+    | Index
+    | Call
+    | Operation
+    | Outside
+    | RulesOf
+)
+
+
+class Binding(NamedTuple):
+    """`name = value`, or a declaration if it has a keyword."""
+
+    place: Place
+    name: Name
+    value: Expression
+    keyword: str = ""
+    clauses: tuple[Option, ...] = ()
+
+
+class Definition(NamedTuple):
+    place: Place
+    name: Name
+    parameters: tuple[Name, ...]
+    body: Expression
+
+
+class Show(NamedTuple):
+    place: Place
+    value: Expression
+
+
+class Explain(NamedTuple):
+    place: Place
+    value: Expression
+
+
+class Assertion(NamedTuple):
+    place: Place
+    claim: Expression
+    tolerance: Expression | None
+
+
+class Use(NamedTuple):
+    place: Place
+    path: str
+
+
+Statement = Binding | Definition | Show | Explain | Assertion | Use
+
+
+def children(node: tuple[Any, ...]) -> Iterator[Any]:
+    for part in node[1:]:
+        if type(part) is tuple:
+            yield from (item for item in part if isinstance(item, tuple))
+        elif isinstance(part, tuple):
+            yield part
+
+
+def walk(node: tuple[Any, ...]) -> Iterator[Any]:
+    pending = [node]
+    while pending:
+        yield (node := pending.pop())
+        pending += children(node)

@@ -1,0 +1,217 @@
+"""The combination rules. Each is a formula on a block of cases; `fuse` does the rest."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from evlang.engine import working
+from evlang.engine.arrays import Array
+from evlang.engine.cases import fail
+from evlang.engine.columns import Numbers
+from evlang.engine.errors import EvlangError
+from evlang.engine.evidence import canonical
+from evlang.engine.evidence import sets as bits
+from evlang.engine.evidence.building import vacuous_where
+from evlang.engine.evidence.conjunction import conjoin, unnormalized
+from evlang.engine.evidence.layout import Block
+from evlang.engine.evidence.mass import Mass
+from evlang.engine.evidence.redistribution import redistribute
+from evlang.engine.evidence.sources import Sources
+from evlang.engine.evidence.storage import Masses
+from evlang.engine.tables.table import Table
+from evlang.library.kinds import Anything
+from evlang.library.per_source import for_each_source, shown
+from evlang.library.registry import method
+
+_STEPS_SHOWN = 50
+
+
+def fuse(sources: Sources, rule: Callable[[Block], Masses], normalizes: bool = False) -> Mass:
+    """A rule that normalises leaves no mass in a case in total conflict."""
+    _explain(sources)
+    masses, notes = sources.fused(rule), sources.notes
+    if normalizes and not (totals := masses.total(masses.values)).all():
+        error = EvlangError(
+            "the sources are in total conflict",
+            "no hypothesis is possible in all of them; soften them with `modify base`, "
+            "or take another rule, such as `using yager`",
+        )
+        notes = fail(totals == 0, error, sources.cases, notes)
+        masses = vacuous_where(masses, notes)
+    return Mass(sources.frame, masses, sources.cases, notes)
+
+
+def conflict_of(block: Block) -> Array:
+    return conjoin(block).conflict(block)
+
+
+def _explain(sources: Sources) -> None:
+    if not (work := working.listener.get()) or (one := shown(work, sources)) is None:
+        return
+    work.show("Sources", one)
+    if one.weights is not None:
+        mean = Mass(one.frame, one.average())
+        work.show(f"Their weighted average, of which {len(one):,} copies are combined", mean)
+        one = Sources.join([mean] * min(len(one), _STEPS_SHOWN + 1))
+    so_far, steps = one[1].masses, []
+    for place in range(2, min(len(one), _STEPS_SHOWN) + 1):
+        pair = Sources.join([Mass(one.frame, so_far), one[place]])
+        steps.append(pair.per_case(conflict_of)[0])
+        if not (so_far := pair.fused(lambda block: conjoin(block).masses)).values.any():
+            break
+    columns = {
+        "source": one.labels.take(np.arange(1, len(steps) + 1)),
+        "conflict": Numbers(np.array(steps), computed=True),
+        "total": Numbers(1 - np.cumprod(1 - np.array(steps)), computed=True),
+    }
+    cut = f" (the first {_STEPS_SHOWN})" if len(one) > _STEPS_SHOWN else ""
+    work.show(f"Conflict as each source joins those before it{cut}", Table(columns))
+
+
+@method("combine", "combine sensors", "Dempster 1967")
+def dempster(sources: Sources) -> Mass:
+    """Multiplies the masses of every choice of focal sets onto their intersection, and rescales
+    what is not empty to sum 1."""
+    return fuse(sources, lambda block: conjoin(block).masses, normalizes=True)
+
+
+@method("combine", "combine sensors using smets", "Smets 1990")
+def smets(sources: Sources) -> Mass:
+    """Leaves the conflict on the empty set."""
+    return fuse(sources, unnormalized)
+
+
+@method("combine", "combine sensors using yager", "Yager 1987")
+def yager(sources: Sources) -> Mass:
+    """Gives the conflict of all sources together to the whole frame."""
+    return fuse(sources, lambda block: unnormalized(block, conflict_to=sources.frame.whole))
+
+
+@method("combine", "combine sensors using dubois_prade", "Dubois and Prade 1988")
+def dubois_prade(sources: Sources) -> Mass:
+    """Gives each conflicting product to the union of its sets."""
+    size = sources.frame.size
+
+    # Beside each set stands its complement, so that intersecting also tracks the union, and one
+    # more bit, so that nothing counts as empty.
+    def paired(sets: Array) -> Array:
+        held = bits.members(sets, size)
+        return bits.from_members(np.vstack([held, ~held, np.ones_like(held[:1])]))
+
+    def settled(sets: Array) -> Array:
+        meet, outside = np.split(bits.members(sets, 2 * size), 2)
+        return bits.from_members(np.where(meet.any(axis=0), meet, ~outside))
+
+    def rule(block: Block) -> Masses:
+        return conjoin(
+            block._replace(masses=block.masses.moved(paired, 2 * size + 1))
+        ).masses.moved(settled, size)
+
+    return fuse(sources, rule)
+
+
+@method("combine", "combine sensors using disjunctive", "Dubois and Prade 1986")
+def disjunctive(sources: Sources) -> Mass:
+    """Gives every product to the union of its sets: right if at least one source is."""
+    return fuse(sources, _on_complements(unnormalized))
+
+
+def _on_complements(rule: Callable[[Block], Masses]) -> Callable[[Block], Masses]:
+    return lambda block: rule(block._replace(masses=block.masses.complemented())).complemented()
+
+
+@method("combine", "combine sensors using pcr5", "Smarandache and Dezert 2006")
+def pcr5(sources: Sources) -> Mass:
+    """Returns each conflicting product to its distinct sets, in proportion to the product of the
+    masses that the sources gave each."""
+    return fuse(sources, lambda block: redistribute(block, by_product=True))
+
+
+@method("combine", "combine sensors using pcr6", "Martin and Osswald 2006")
+def pcr6(sources: Sources) -> Mass:
+    """Returns each conflicting product to its sets, in proportion to the sum of their masses."""
+    return fuse(sources, lambda block: redistribute(block, by_product=False))
+
+
+def _needing(sources: Sources, mask: int, error: EvlangError) -> Sources:
+    """The sources, less the cases in which one has no mass on this set."""
+    lacking = sources.masses.of(mask) == 0
+    if not lacking.any():
+        return sources
+    bad = sources.layout.reduce(
+        np.logical_or if sources.weights is None else np.logical_and, lacking
+    )
+    notes = fail(bad, error, sources.cases, sources.notes)
+    return sources.changed(
+        masses=sources.masses.plus_at(mask, 1.0 * sources.layout.spread(bad)), notes=notes
+    )
+
+
+@method("combine", "combine sensors using cautious", "Denœux 2008")
+def cautious(sources: Sources) -> Mass:
+    """For sources that may share evidence: takes the least conjunctive weight of each set, then
+    normalises. A source counted twice changes nothing."""
+    error = EvlangError(
+        "the cautious rule is undefined for a dogmatic mass, one with nothing on `*`",
+        "first `modify discount with rate = 0.01`",
+    )
+    return fuse(
+        _needing(sources, sources.frame.whole, error), lambda block: canonical.cautious(block, True)
+    )
+
+
+@method(
+    "combine", "combine [mass {{}: 0.1, a: 0.9}, mass {{}: 0.5, b: 0.5}] using bold", "Denœux 2008"
+)
+def bold(sources: Sources) -> Mass:
+    """The disjunctive counterpart of `cautious`: the least disjunctive weights, not normalised."""
+    error = EvlangError(
+        "the bold rule is undefined for a mass with nothing on `{}`",
+        "give each source a little mass on `{}`, or use `disjunctive`",
+    )
+    return fuse(
+        _needing(sources, 0, error), _on_complements(lambda block: canonical.cautious(block, False))
+    )
+
+
+@method("combine", "combine sensors using murphy", "Murphy 2000")
+def murphy(sources: Sources) -> Mass:
+    """Dempster's rule on n copies of the average: `weight equal |> combine`."""
+    return dempster(sources.weighted(np.ones(sources.masses.count)))
+
+
+@method("combine", "combine sensors using mean")
+def mean(sources: Sources) -> Mass:
+    """The average of the sources, by their weights if they have any."""
+    if (work := working.listener.get()) and (one := shown(work, sources)) is not None:
+        work.show("Sources", one)
+    return Mass(sources.frame, sources.average(), sources.cases, sources.notes)
+
+
+@method("combine", "combine sensors using er with reliability = [0.9, 0.6]", "Yang and Xu 2013")
+def er(sources: Sources, *, reliability: Anything = None) -> Mass:
+    """The evidential reasoning rule. Each source has its weight, equal by default, and a
+    `reliability`, by default its weight, which gives the classic ER algorithm."""
+    weights, size = sources.shares(), sources.frame.size
+    trust = weights
+    if reliability is not None:
+        sources, trust = for_each_source(sources, reliability, "`reliability`", most=1)
+    if (work := working.listener.get()) and (
+        one := shown(work, sources.changed(weights=weights))
+    ) is not None:
+        work.show("Sources and weights", one)
+    # What a source withholds is neutral, yet is not the frame: it is the frame of one more hypothesis.
+    scale = 1 + weights - trust
+    withheld = np.where(scale > 0, 1 - trust, 1) / np.where(scale > 0, scale, 1)
+    spoken = sources.masses.scaled(weights / np.where(scale > 0, scale, 1)).moved(
+        lambda sets: sets, size + 1
+    )
+    wider = sources.changed(masses=spoken.plus_at(2 ** (size + 1) - 1, withheld), weights=None)
+
+    def rule(block: Block) -> Masses:
+        joint = conjoin(block).masses
+        said = joint.with_values(joint.values * (bits.cardinality(joint.sets) <= size))
+        return said.normalized().moved(lambda sets: sets, size)
+
+    with working.setting(working.listener, None):
+        return fuse(wider, rule, normalizes=True)

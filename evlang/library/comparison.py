@@ -1,0 +1,216 @@
+"""`==`, the order comparisons and `in`."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from evlang.engine.cases import Cased, PerCase, aligned, cases_of, first_notes
+from evlang.engine.columns import Column, Intervals, Labels, Strays, is_number, joined, truths
+from evlang.engine.errors import EvlangError
+from evlang.engine.evidence.frame import Frame, common_frame
+from evlang.engine.evidence.mass import Mass
+from evlang.engine.evidence.sources import Sources
+from evlang.engine.evidence.storage import Masses
+from evlang.engine.labels import LabelSet, label_text
+from evlang.engine.tables.table import Table
+from evlang.engine.values import Value, kind_of
+from evlang.library import kinds
+from evlang.library.branching import all_true
+from evlang.library.elementwise import Elementwise, Faults, as_numbers
+from evlang.library.splitting import for_each
+
+TOLERANCE = 1e-9
+_DUST = 1e-15
+
+
+def _close(a: Any, b: Any, tolerance: float | None) -> Any:
+    """Within the tolerance or else relatively so, but whole numbers, which may be keys, exactly."""
+    with np.errstate(over="ignore"):
+        gap, size = abs(a - b), np.maximum(abs(a), abs(b))
+    if tolerance is None:
+        near = (gap <= TOLERANCE * size) & ((a != np.rint(a)) | (b != np.rint(b)) | (size > 2**53))
+    else:
+        near = gap <= tolerance + _DUST * size
+    return (a == b) | near | (np.isnan(a) & np.isnan(b))
+
+
+class _Equal(Elementwise):
+    def __init__(self, tolerance: float | None) -> None:
+        self.tolerance = tolerance
+
+    def __call__(self, *values: Any) -> Any:
+        a, b = values
+        for value, other in (values, values[::-1]):
+            if other is None and isinstance(value, PerCase | Mass | Sources) and value.cases:
+                failed = (
+                    np.zeros(value.count, bool) if value.notes is None else value.notes.codes >= 0
+                )
+                return PerCase(
+                    truths(value.column.missing() if isinstance(value, PerCase) else failed),
+                    value.cases,
+                )
+            if (
+                isinstance(value, LabelSet)
+                and isinstance(other, list)
+                and kinds.LABELS.accepts(other)
+            ):
+                return value == LabelSet(other)
+        return super().__call__(a, b)
+
+    def columns(self, *operands: Any) -> tuple[Column, Faults] | None:
+        a, b = operands if isinstance(operands[0], Column) else operands[::-1]
+        if b is None and not isinstance(a, Labels):
+            return truths(a.missing()), []
+        if not isinstance(a, Strays) and not isinstance(b, Strays):
+            x, y = as_numbers(a), as_numbers(b)
+            if x is not None and y is not None:
+                return truths(_close(x, y, self.tolerance)), []
+        if _is_plain(a) and isinstance(b, str | bool | None):
+            return truths(
+                np.append(a.labels == b, b is None)[a.codes] if b is not None else a.missing()
+            ), []
+        if _is_plain(a) and _is_plain(b):
+            codes = joined([a, b]).identity()
+            return truths(codes[: len(a)] == codes[len(a) :]), []
+        return None
+
+    def single(self, *values: Any) -> Any:
+        a, b = values
+        if is_number(a) and is_number(b):
+            return a == b or bool(_close(float(a), float(b), self.tolerance))
+        if isinstance(a, Mass | Sources) and type(a) is type(b):
+            return self._evidence(a, b)
+        if isinstance(a, dict) and isinstance(b, dict):
+            return a.keys() == b.keys() and all_true([self._whole(a[key], b[key]) for key in a])
+        if isinstance(a, Table) and isinstance(b, Table):
+            shape = list(a.columns) == list(b.columns) and len(a) == len(b)
+            return shape and all(self._same_cells(a.columns[n], b.columns[n]) for n in a.columns)
+        if None not in (a, b) and isinstance(a, Mass | Sources) != isinstance(b, Mass | Sources):
+            raise EvlangError(f"`==` cannot compare {kind_of(a)} with {kind_of(b)}")
+        if cases := cases_of([a, b]):
+            pair = aligned([a, b], cases)
+            return for_each(
+                lambda plain: self(*plain), pair, [v for v in pair if isinstance(v, Cased)]
+            )
+        if isinstance(a, Value) and type(a) is type(b):
+            return a.source() == b.source() and self(a.rows(), b.rows())
+        return isinstance(a, bool) == isinstance(b, bool) and a == b
+
+    def _whole(self, a: Any, b: Any) -> Any:
+        """One truth, also for lists."""
+        sizes = {len(v) if isinstance(v, list | Column) else None for v in (a, b)}
+        return len(sizes) == 1 and all_true(self(a, b))
+
+    def _same_cells(self, a: Column, b: Column) -> bool:
+        """Files do not tell an empty text from a missing one, and a set is saved as its spelling."""
+        if isinstance(a, Labels) or isinstance(b, Labels):
+            a, b = (
+                [None if cell in ("", None) else label_text(cell) for cell in c] for c in (a, b)
+            )  # type: ignore[assignment]
+            return a == b
+        ends = [
+            (c.low, c.high) if isinstance(c, Intervals) else (as_numbers(c),) * 2 for c in (a, b)
+        ]
+        return bool(_close(*np.array(ends), self.tolerance).all())
+
+    def _evidence(self, a: Any, b: Any) -> Any:
+        common_frame([a.frame, b.frame])
+        if cases := a.cases or b.cases:
+            a, b = a.over(cases), b.over(cases)
+        limit = (TOLERANCE if self.tolerance is None else self.tolerance) + _DUST
+
+        def differing(x: Masses, y: Masses) -> Any:
+            gaps = x.plus(y.with_values(-y.values))
+            return gaps.total(abs(gaps.values) > limit) > 0
+
+        if isinstance(a, Mass):
+            differ = differing(a.masses, b.masses)
+        elif np.array_equal(a.layout.counts, b.layout.counts) and (a.weights is None) == (
+            b.weights is None
+        ):
+            rows = differing(a.masses, b.masses) | (abs(a.shares() - b.shares()) > limit)
+            differ = a.layout.reduce(np.logical_or, rows)
+        elif cases and a.count > 1:
+            return for_each(lambda plain: self(*plain), [a, b], [a, b])
+        else:
+            differ = np.ones(1, bool)
+        return (
+            PerCase(truths(~differ), cases, first_notes([a.notes, b.notes]))
+            if cases
+            else not differ[0]
+        )
+
+
+def _is_plain(operand: Any) -> bool:
+    """Whether this is a column whose cells are equal only if they are the same."""
+    return isinstance(operand, Labels) and set(map(type, operand.labels.tolist())) <= {
+        str,
+        bool,
+        LabelSet,
+    }
+
+
+def equal(a: Any, b: Any, tolerance: float | None = None) -> Any:
+    return _Equal(tolerance)(a, b)
+
+
+class _Order(Elementwise):
+    """Dust decides nothing, so 0.1 + 0.2 <= 0.3. With `*`, every order comparison is false."""
+
+    def __init__(self, symbol: str, holds: Callable[[Any, Any], Any]) -> None:
+        self.symbol, self.holds = symbol, holds
+
+    def __call__(self, *values: Any) -> Any:
+        a, b = values
+        return (
+            self.single(a, b) if type(a) is float and type(b) is float else super().__call__(a, b)
+        )
+
+    def single(self, *values: Any) -> Any:
+        a, b = values
+        if a is None or b is None:
+            return False
+        if isinstance(a, str) and isinstance(b, str):
+            return self.holds((a > b) - (a < b), 0)
+        if not (is_number(a) and is_number(b)):
+            raise EvlangError(
+                f"`{self.symbol}` needs two numbers or two texts, not {kind_of(a)} and {kind_of(b)}"
+            )
+        return bool(self.holds(a - b, min(0.5, _DUST * math.fabs(b))))
+
+    def columns(self, *operands: Any) -> tuple[Column, Faults] | None:
+        a, b = map(as_numbers, operands)
+        if a is None or b is None:
+            return None
+        with np.errstate(over="ignore"):
+            return truths(self.holds(a - b, np.minimum(0.5, _DUST * abs(b)))), []
+
+
+def _member(item: Any, collection: Any) -> Any:
+    if isinstance(collection, PerCase):
+        values = aligned([item, collection], collection.cases)
+        return for_each(lambda plain: _member(*plain), values, [collection])
+    if not isinstance(collection, LabelSet | Frame | list | Column) or cases_of(collection):
+        raise EvlangError(
+            f"`in` needs a set or a plain list on its right, not {kind_of(collection)}"
+        )
+    members = set(map(label_text, getattr(collection, "hypotheses", collection)))
+
+    class Member(Elementwise):
+        def single(self, *values: Any) -> bool:
+            return label_text(values[0]) in members
+
+    return Member()(item)
+
+
+INFIX: dict[str, Callable[[Any, Any], Any]] = {
+    "<": _Order("<", lambda gap, dust: gap < -dust),
+    "<=": _Order("<=", lambda gap, dust: gap <= dust),
+    ">": _Order(">", lambda gap, dust: gap > dust),
+    ">=": _Order(">=", lambda gap, dust: gap >= -dust),
+    "in": _member,
+}

@@ -1,0 +1,74 @@
+"""Functions on numbers. They work item by item on lists."""
+
+import math
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+from evlang.engine import limits
+from evlang.engine.arrays import Array
+from evlang.engine.columns import Numbers
+from evlang.engine.errors import EvlangError
+from evlang.library.arithmetic import INFIX, Numeric
+from evlang.library.kinds import Anything
+from evlang.library.registry import function
+
+AREA = "Numbers and lists"
+
+_ABS = Numeric("abs", np.abs, quick=abs)
+_EXP = Numeric("exp", np.exp, quick=math.exp)
+_LOG = Numeric(
+    "log", np.log, lambda x: x <= 0, "the logarithm of zero or a negative number", math.log
+)
+_SQRT = Numeric("sqrt", np.sqrt, lambda x: x < 0, "the square root of a negative number", math.sqrt)
+
+
+@function(AREA, "range(0, 1, 0.25)")
+def range_(start: float, end: float, step: float = 1) -> Numbers:
+    """The numbers from `start` to `end`, both included."""
+    if step == 0:
+        raise EvlangError("the `step` of a range cannot be 0")
+    steps = (end - start) / step
+    limits.require(steps + 1, limits.LIST_LENGTH, "items", "take a larger step")
+    values = start + step * np.arange(max(0, math.floor(max(steps, -2) + 1e-9) + 1))
+    places = max(-int(Decimal(repr(x)).as_tuple().exponent) for x in (start, step))
+    exact = 0 < places <= 15 and max(abs(start), abs(end)) < 10.0 ** (15 - places)
+    return Numbers(np.round(values, places) + 0.0 if exact else values)
+
+
+@function(AREA, "abs([-2, 3])")
+def abs_(x: Anything) -> Any:
+    """The absolute value."""
+    return _ABS(x)
+
+
+@function(AREA, "exp(1)")
+def exp(x: Anything) -> Any:
+    """e to the power `x`."""
+    return _EXP(x)
+
+
+@function(AREA, "log(8, base = 2)")
+def log(x: Anything, base: Anything = None) -> Any:
+    """The logarithm, natural unless `base` is given."""
+    return _LOG(x) if base is None else INFIX["/"](_LOG(x), _LOG(base))
+
+
+@function(AREA, "sqrt([4, 2])")
+def sqrt(x: Anything) -> Any:
+    """The square root."""
+    return _SQRT(x)
+
+
+@function(AREA, "round([2.5, 2.675, 1234], 2)")
+def round_(x: Anything, digits: int = 0) -> Any:
+    """Rounds to `digits` decimals. A half goes away from zero."""
+    scale = 10.0 ** min(abs(digits), 300)
+
+    def rounded(values: Array) -> Array:
+        size = abs(values) * scale if digits >= 0 else abs(values) / scale
+        whole = np.copysign(np.floor(size + 0.5 + np.minimum(size * 4e-16, 1e-3)), values) + 0.0
+        return np.where(size < 2**52, whole / scale if digits >= 0 else whole * scale, values)
+
+    return Numeric("round", rounded)(x)

@@ -1,0 +1,134 @@
+"""Functions that read results: weights, winners, single cases, and rules side by side."""
+
+from typing import Any
+
+import numpy as np
+
+from evlang.engine import working
+from evlang.engine.arrays import leaders
+from evlang.engine.cases import PerCase, as_column, cases_of, one_case
+from evlang.engine.columns import Column, Labels, joined
+from evlang.engine.errors import EvlangError
+from evlang.engine.evidence import measures
+from evlang.engine.evidence.frame import Frame, common_frame
+from evlang.engine.evidence.mass import Mass, side_by_side
+from evlang.engine.evidence.sources import Sources
+from evlang.engine.labels import LabelSet
+from evlang.engine.matter.model import Matter
+from evlang.engine.tables.criteria import criterion_names
+from evlang.engine.tables.per_case import CaseTable
+from evlang.engine.tables.table import Table
+from evlang.engine.values import kind_of
+from evlang.library import kinds
+from evlang.library.evidence import AREA as EVIDENCE
+from evlang.library.evidence import decidable
+from evlang.library.kinds import Anything
+from evlang.library.per_source import numbers_in
+from evlang.library.registry import OPERATORS, function
+from evlang.library.splitting import for_each
+
+AREA = "Results"
+
+
+@function(AREA, "weights(weight deng sensors)")
+def weights(x: Anything) -> dict[str, Any]:
+    """The weight of each source, criterion or feature, by name. They are equal unless weighted."""
+    if isinstance(x, Table | Matter):
+        if isinstance(x, Table) and x.weights:
+            return dict(x.weights)
+        names = criterion_names(x) if isinstance(x, Table) else x.names
+        values = np.ones(len(names)) if isinstance(x, Table) or x.weights is None else x.weights
+        return dict(zip(names, (values / values.sum()).tolist()))
+    sources = kinds.SOURCES._replace(description="sources or a table").take(x, "`weights`")
+    names, shares = sources.distinct_labels(), sources.shares()
+    if not sources.cases and len(names) == len(shares):
+        return dict(zip(names, shares.tolist()))
+    return {
+        name: sources.lift(np.append(shares, np.nan)[sources.rows_named(name)]) for name in names
+    }
+
+
+@function(AREA, "best(combine sensors)")
+def best(x: Anything) -> Any:
+    """What comes first: a mass's hypothesis of highest pignistic probability, a ranking's key, or
+    a record's greatest field. On a tie, the set of them."""
+    if isinstance(x, Mass):
+        x = decidable(x)
+        return x.lift(x.frame.choices(leaders(x.masses.measure(measures.pignistic))))
+    if isinstance(x, dict) and x:
+        fields = np.array(
+            np.broadcast_arrays(*(np.atleast_1d(numbers_in(v, "`best`")) for v in x.values()))
+        )
+        chosen = Frame(x).choices(leaders(fields)).masked(np.isnan(fields).any(axis=0))
+        return PerCase(chosen, cases) if (cases := cases_of(x)) else chosen[0]
+    if isinstance(x, CaseTable) and "rank" in x.stacked.columns and x.stacked.key:
+        codes, firsts = x.stacked.keys.distinct
+        top, ranks = np.zeros((len(firsts), x.count), bool), x.stacked.midpoints("rank")
+        top[codes, np.arange(x.count).repeat(x.height)] = ranks == 1
+        return x.lift(Frame(x.stacked.keys.take(firsts)).choices(top))
+    if isinstance(x, Table) and "rank" in x.columns and len(x):
+        ranks = x.complete("rank", "rank the table again")
+        keys = x.keys.take(np.flatnonzero(ranks == ranks.min())).tolist()
+        return keys[0] if len(keys) == 1 else LabelSet(keys)
+    if isinstance(x, PerCase):
+        return for_each(lambda plain: best(*plain), [x], [x])
+    hints = {Table: "`rank` it first", Sources: "`combine` them first"}
+    raise EvlangError(
+        f"`best` needs a mass, a ranking or a record, not {kind_of(x)}", hints.get(type(x))
+    )
+
+
+def _no_cases(name: str, x: Any) -> EvlangError:
+    hint = (
+        "for a table's row, write `t[KEY]`"
+        if isinstance(x, Table)
+        else "cases come from `sources s case COLUMN = …`"
+    )
+    return EvlangError(
+        f"`{name}` needs a value with cases, and this is {kind_of(x)} without any", hint
+    )
+
+
+@function(AREA, "case(combine batch, 2)")
+def case(x: Anything, key: kinds.Single) -> Any:
+    """The value in one case."""
+    if not (found := cases_of(x)):
+        raise _no_cases("case", x)
+    return one_case(x, found.position(key))
+
+
+@function(AREA, "cases(best(combine batch))")
+def cases(x: Anything) -> Column | list[Any]:
+    """A plain list of the value in each case, in order of first appearance."""
+    if not (found := cases_of(x)):
+        raise _no_cases("cases", x)
+    column = as_column(x, found)
+    return column if isinstance(x, PerCase) else column.tolist()
+
+
+@function(EVIDENCE, "compare(sensors, softened = sensors |> modify base |> combine)")
+def compare(sources: Sources, **more: Anything) -> Table:
+    """A row for every rule, for the pipelines of Ni and of Deng Yong, and for each named mass, with
+    the hypothesis that wins. A rule that has no answer gets `*` and a note."""
+    combine, modify, weight = (OPERATORS[name] for name in ("combine", "modify", "weight"))
+    rules: dict[str, Any] = {
+        name: lambda s, rule=name: combine(s, using=rule) for name in combine.names
+    }
+    rules["ni"] = lambda s: combine(weight("deng", modify("base", s)))
+    rules["deng_yong"] = lambda s: combine(weight("jousselme", s))
+    rows, frame = {}, sources.frame
+    with working.quietly(), working.setting(working.listener, None):
+        for name, rule in rules.items():
+            try:
+                rows[name] = decidable(rule(sources))
+            except EvlangError as error:
+                notes = Labels(np.zeros(sources.count, int), [error.message])
+                rows[name] = Mass(frame, sources[1].masses, sources.cases, notes)
+    for name, given in more.items():
+        mass = kinds.MASS.take(
+            given(sources) if callable(given) else given, f"`{name}` of `compare`"
+        )
+        common_frame([frame, mass.frame])
+        rows[f"{name}_given" if name in rows else name] = decidable(mass)
+    winners = [frame.choices(leaders(m.masses.measure(measures.pignistic))) for m in rows.values()]
+    return side_by_side(rows, "rule", joined(winners))

@@ -1,0 +1,103 @@
+"""What a function takes, read from its Python signature."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Collection, Iterable
+from typing import Any, NamedTuple
+
+from evlang.engine.errors import EvlangError, listing, plural, unknown
+from evlang.engine.labels import label_text, quoted
+from evlang.library.kinds import ANYTHING, Kind, kind_for
+
+REQUIRED = inspect.Parameter.empty
+
+
+class Parameter(NamedTuple):
+    name: str
+    kind: Kind
+    default: Any = REQUIRED
+    named_only: bool = False
+
+    def __str__(self) -> str:
+        if self.default is REQUIRED and not self.named_only:
+            return self.name
+        plain = isinstance(self.default, str | int | float)
+        shown = quoted(self.default) if isinstance(self.default, str) else label_text(self.default)
+        return f"{self.name} = {shown if plain else '…'}"
+
+
+class Signature(NamedTuple):
+    title: str
+    parameters: dict[str, Parameter]
+    more: Parameter | None = None
+    """Takes any further plain arguments."""
+    more_named: Parameter | None = None
+
+    @staticmethod
+    def plain(title: str, names: Iterable[str]) -> Signature:
+        return Signature(title, {name: Parameter(name, ANYTHING) for name in names})
+
+    @staticmethod
+    def of(title: str, function: Callable[..., Any]) -> Signature:
+        parameters, rest = {}, {}
+        for name, found in inspect.signature(function).parameters.items():
+            parameter = Parameter(
+                name, kind_for(found.annotation), found.default, found.kind == found.KEYWORD_ONLY
+            )
+            if found.kind in (found.VAR_POSITIONAL, found.VAR_KEYWORD):
+                rest[found.kind] = parameter
+            else:
+                parameters[name] = parameter
+        variadic = inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD
+        return Signature(title, parameters, *map(rest.get, variadic))
+
+    @property
+    def positional(self) -> list[Parameter]:
+        return [parameter for parameter in self.parameters.values() if not parameter.named_only]
+
+    @property
+    def options(self) -> list[Parameter]:
+        return [p for p in self.parameters.values() if p.named_only or p.default is not REQUIRED]
+
+    def parameter(self, name: str) -> Parameter:
+        if self.more_named:
+            return self.more_named._replace(name=name)
+        if name not in self.parameters:
+            error = unknown("option", name, [p.name for p in self.options], f"of `{self.title}`")
+            error.hint = error.hint or "it takes no options"
+            raise error
+        return self.parameters[name]
+
+    def convert(self, parameter: Parameter, value: Any) -> Any:
+        if parameter.kind.accepts(value):
+            return parameter.kind.convert(value)
+        first = parameter.name == next(iter(self.parameters), parameter.name)
+        raise parameter.kind.refusal(
+            value, f"`{self.title}`" if first else f"`{parameter.name}` of `{self.title}`"
+        )
+
+    def check_call(self, count: int, names: Collection[str]) -> None:
+        positional = self.positional
+        if count > len(positional) and not self.more:
+            raise EvlangError(
+                f"`{self.title}` takes {plural(len(positional), 'argument')}, not {count}",
+                f"write `{self}`",
+            )
+        given = [parameter.name for parameter in positional[:count]]
+        for name in () if self.more_named else names:
+            if self.parameter(name).name in given:
+                raise EvlangError(f"`{name}` of `{self.title}` is given twice")
+        absent = [
+            p.name
+            for p in self.parameters.values()
+            if p.default is REQUIRED and p.name not in given and p.name not in names
+        ]
+        if absent:
+            cure = f"with {absent[0]} = …" if " " in self.title else self
+            raise EvlangError(f"`{self.title}` needs {listing(absent)}", f"write `{cure}`")
+
+    def __str__(self) -> str:
+        parts = list(map(str, self.parameters.values()))
+        parts += ["…"] * bool(self.more) + ["NAME = …"] * bool(self.more_named)
+        return f"{self.title}({', '.join(parts)})"
