@@ -1,0 +1,93 @@
+"""Results to standard output; errors, notes and progress to standard error."""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, TextIO
+
+from evlang.display.cells import harmless
+from evlang.display.formats import stream
+from evlang.engine import working
+from evlang.engine.errors import EvlangError
+from evlang.language.diagnostics import draw, position
+from evlang.language.interpreter import Interpreter, guarded
+
+_PATIENCE = 1.0
+"""Seconds of silence before progress shows."""
+
+
+def is_terminal(stream: TextIO) -> bool:
+    return stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def wants_colour(stream: TextIO) -> bool:
+    return is_terminal(stream) and not os.environ.get("NO_COLOR")
+
+
+class Console:
+    def __init__(self, format: str = "text", digits: int = 4) -> None:
+        self.format, self.digits = format, digits
+        self._lock, self._progress_shown, self._quiet_since = (
+            threading.Lock(),
+            False,
+            time.monotonic(),
+        )
+
+    def write(self, text: str, to: TextIO | None = None) -> None:
+        to = to or sys.stdout
+        with self._lock:
+            if self._progress_shown:
+                print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+            self._progress_shown, self._quiet_since = False, time.monotonic()
+            to.write(text)
+            to.flush()
+
+    def note(self, text: str) -> None:
+        self.write(f"note: {harmless(text)}\n", sys.stderr)
+
+    def error(self, error: EvlangError) -> None:
+        self.write(draw(error, wants_colour(sys.stderr)) + "\n", sys.stderr)
+
+    def show(self, values: Iterable[Any], interpreter: Interpreter) -> None:
+        """Print values as an interpreter computes them."""
+
+        def activity() -> str:
+            place = interpreter.running
+            return f"{harmless(place.script)}, line {position(place)[0]}" if place else "reading"
+
+        interpreter.running = None
+        with working.setting(working.notify, self.note), self.progress(activity), guarded(None):
+            for text in stream(values, self.format, self.digits):
+                if self.format == "csv" and sys.stdout.isatty():
+                    text = "\n".join(map(harmless, text.split("\n")))
+                self.write(text)
+
+    @contextmanager
+    def progress(self, activity: Callable[[], str]) -> Iterator[None]:
+        if not is_terminal(sys.stderr):
+            yield
+            return
+        done, start = threading.Event(), time.monotonic()
+        self._quiet_since = start
+
+        def tick() -> None:
+            while not done.wait(0.25):
+                with self._lock:
+                    if (now := time.monotonic()) - self._quiet_since >= _PATIENCE:
+                        line = f"working: {activity()[-50:]} ({now - start:.0f} s)"
+                        print(f"\r\x1b[K{line}", end="", file=sys.stderr, flush=True)
+                        self._progress_shown = True
+
+        thread = threading.Thread(target=tick, daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            done.set()
+            thread.join()
+            self.write("")

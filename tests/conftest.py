@@ -1,0 +1,29 @@
+import logging
+
+import pytest
+
+import evlang
+
+
+@pytest.fixture(autouse=True, scope="session")
+def private_home(tmp_path_factory):
+    """Keep the grammar cache and the REPL's history out of the developer's own folders."""
+    home = tmp_path_factory.mktemp("home")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(home / "cache"))
+        patch.setenv("XDG_STATE_HOME", str(home / "state"))
+        yield
+
+
+@pytest.fixture
+def ev(tmp_path, monkeypatch):
+    """A fresh interpreter, working in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    return evlang.Interpreter()
+
+
+@pytest.fixture
+def notes(caplog):
+    """A function that gives the lines that would have gone to standard error so far."""
+    caplog.set_level(logging.WARNING, "evlang")
+    return lambda: [record.getMessage() for record in caplog.records]
