@@ -112,7 +112,8 @@ def inline(value: Any, digits: int | None) -> str:
             + "}"
         )
     if cases := cases_of(value):
-        return f"({value.kind.removesuffix(' for each case')} for each of {plural(cases.count, 'case')})"
+        kind = value.kind.removesuffix(" for each case")
+        return f"({kind} for each of {plural(cases.count, 'case')})"
     if isinstance(value, Mass):
         entries = [f"{harmless(row['set'])}: {number(row['mass'], digits)}" for row in value.rows()]
         return (

@@ -109,7 +109,8 @@ def _curves(grown: list[Any]) -> Chart:
         ends, entropies = filler.whole_curve(growth)
         if len(ends) and len(panels) < _MOST_PANELS:
             series = {"H′": entropies, "H′₀": np.full(len(ends), filler.baseline)}
-            title = f"{filler.table.cell(growth.row, filler.name).replace('`', '')}: from {label_text(growth.anchor)}"
+            cell = filler.table.cell(growth.row, filler.name).replace("`", "")
+            title = f"{cell}: from {label_text(growth.anchor)}"
             panels.append(Lines(title, "free end", "bits", ends, series, stop=growth.end))
         if len(panels) == _MOST_PANELS:
             break

@@ -44,6 +44,7 @@ def save_figure(chart: Chart, file: File) -> None:
         import matplotlib
         from matplotlib.figure import Figure
         from matplotlib.font_manager import get_font_names
+        from matplotlib.rcsetup import cycler
     except ImportError:
         raise EvlangError(
             "drawing to a file needs matplotlib",
@@ -53,7 +54,7 @@ def save_figure(chart: Chart, file: File) -> None:
     fonts = ["DejaVu Sans", *(name for name in _WIDE_FONTS if name in get_font_names())]
     style: Any = _STYLE | {
         "font.family": fonts,
-        "axes.prop_cycle": matplotlib.rcsetup.cycler(color=_COLOURS),
+        "axes.prop_cycle": cycler(color=_COLOURS),
     }
     with matplotlib.rc_context(style), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")

@@ -67,7 +67,7 @@ def markdown(block: Block, digits: int) -> str:
 
 def latex(block: Block, digits: int) -> str:
     if isinstance(block, Code):
-        lines = (_latex(line).replace(" ", "~") for line in block_text(block, digits).split("\n"))
+        lines = [_latex(line).replace(" ", "~") for line in block_text(block, digits).split("\n")]
         return "{\\ttfamily\\noindent\n" + "\\\\\n".join(line or "~" for line in lines) + "\\par}"
     if not isinstance(block, Table):
         text = _latex(_line(block, digits))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from itertools import cycle
+from operator import mul
 
 import numpy as np
 
@@ -69,7 +70,8 @@ def _bars(chart: Bars) -> list[str]:
             right = "" if value < 0 else "█" * full + " ▏▎▍▌▋▊▉"[eighths].strip()
             text = "*" if np.isnan(value) else number(value, 4)
             lines.append(
-                f"{margin if place else name}{' ' * grouped}{part} {left.rjust(zero)}│{right} {text}"
+                f"{margin if place else name}{' ' * grouped}{part} "
+                f"{left.rjust(zero)}│{right} {text}"
             )
     return lines
 
@@ -81,9 +83,7 @@ def _stacks(chart: Bars) -> list[str]:
     *names, margin = _names([*chart.labels, ""])
     lines = []
     for name, row in zip(names, np.diff(edges, axis=0, prepend=0).T):
-        lines.append(
-            f"{name} │{''.join(fill * size for fill, size in zip(cycle(_FILLS), row)).ljust(_WIDTH)}│"
-        )
+        lines.append(f"{name} │{''.join(map(mul, cycle(_FILLS), row.tolist())).ljust(_WIDTH)}│")
     return [*lines, f"{margin}  {_legend(_FILLS, list(chart.series))}"]
 
 

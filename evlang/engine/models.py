@@ -1,4 +1,4 @@
-"""What every model that `infer` takes has in common: finding its inputs, and shaping its answers."""
+"""What the models of `infer` share: finding their inputs, and shaping their answers."""
 
 from __future__ import annotations
 

@@ -40,10 +40,10 @@ class Working:
         """The position of the one case or row to show, out of many."""
         position = None if self.focus is None else keys.find(self.focus)
         if position is None and len(keys) > 1:
-            first, total = label_text(keys[0]), plural(len(keys), noun)
-            line = Heading(f"Showing {noun} {first} of {total}; for another, write `{how}`")
-            if line not in [item for item in self.items if isinstance(item, Heading)]:
-                self.items.append(line)
+            first = f"{noun} {label_text(keys[0])}, the first of {len(keys):,}"
+            line = f"This is the working for {first}. For another, write `{how}`."
+            if not (self.items and isinstance(self.items[0], str)):
+                self.items.insert(0, line)
         return position or 0
 
 

@@ -1,4 +1,4 @@
-"""Decimal commas and thousands separators. A number that could be read two ways is never guessed."""
+"""Decimal commas and thousands separators. A number with two readings is never guessed."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ def with_decimal_points(
     origin: Origin,
     decimal: str | None,
 ) -> list[pl.Series]:
-    """The columns with each number respelt as evlang spells it. Unchanged ones are the same object."""
+    """The columns with each number respelt plainly. Unchanged ones are the same object."""
     marked = [
         plain.null_count() > texts.null_count() and _has_marked_numbers(texts, plain)
         for texts, plain in zip(columns, numbers)
@@ -64,9 +64,10 @@ def with_decimal_points(
             ):
                 row = int(either.arg_true()[0])
                 raise EvlangError(
-                    f"`{texts[row]}` in {origin.row(row)}, column `{name}`, could be read two ways: "
+                    f"`{texts[row]}` in {origin.row(row)}, column `{name}`, "
+                    "could be read two ways: "
                     f"{texts[row].replace(mark, '')} or {texts[row].replace(mark, '.')}",
-                    'say which mark is the decimal one: `read(…, decimal = ".")` or `decimal = ","`',
+                    'name the decimal mark: `read(…, decimal = ".")` or `decimal = ","`',
                 )
             if thousands:
                 texts = _without(texts, f"{_GROUPED[mark]}|{_EITHER[mark]}", f"[{mark}]")

@@ -18,7 +18,10 @@ from evlang.engine.tables.table import Table
 from evlang.files.grid import SAMPLE, Options, Row, header_position, series_of, table_from_grid
 from evlang.files.paths import File
 
-ENCODINGS = 'say what it is: `read(…, encoding = "gbk")` for Chinese Windows, "cp1252" for Western, or "utf-16"'
+ENCODINGS = (
+    'say what it is: `read(…, encoding = "gbk")` for Chinese Windows, '
+    '"cp1252" for Western, or "utf-16"'
+)
 
 
 class _Records:

@@ -1,4 +1,4 @@
-"""From a grid of texts, as a file holds it, to a table: the header, and the rows that are not data."""
+"""From a file's grid of texts to a table: the header, and the rows that are not data."""
 
 from __future__ import annotations
 
@@ -156,5 +156,6 @@ def _refuse_total(texts: list[pl.Series], columns: dict[str, Column], origin: Or
     if numeric and len(origin.rows) > 1 and TOTAL.fullmatch(label.rstrip(":： ")):
         raise EvlangError(
             f"{origin.row(-1)} is labelled `{label}`, so it looks like a total and not like data",
-            f"leave it out with `read(…, skip = [{origin.rows[-1]}])`; if it is data, write `'{label}`",
+            f"leave it out with `read(…, skip = [{origin.rows[-1]}])`; "
+            f"if it is data, write `'{label}`",
         )

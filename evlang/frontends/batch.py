@@ -8,7 +8,12 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, as_completed
+from concurrent.futures import (
+    BrokenExecutor,
+    Executor,
+    ProcessPoolExecutor,
+    as_completed,
+)
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -173,11 +178,10 @@ def _spread(
                 if isinstance(error, BrokenExecutor) and len(tasks) > 1:
                     broken.append(task)
                 elif error or future.cancelled():
+                    cause = type(error).__name__ if error else "cancelled"
                     yield (
                         task,
-                        Outcome(
-                            failure=f"its worker stopped ({type(error).__name__ if error else 'cancelled'})"
-                        ),
+                        Outcome(failure=f"its worker stopped ({cause})"),
                     )
                 else:
                     yield task, future.result()

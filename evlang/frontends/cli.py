@@ -163,8 +163,9 @@ def _run(options: argparse.Namespace, console: Console, job: Job | None = None) 
     if options.each:
         from evlang.frontends.batch import run_each
 
+        name, pattern = options.each
         return run_each(
-            job, *options.each, Path(options.out), options.jobs, options.scheduler, console
+            job, name, pattern, Path(options.out), options.jobs, options.scheduler, console
         )
     console.format, console.digits, interpreter = job.format, job.digits, Interpreter()
     console.show(interpreter.execute(job.script()), interpreter)

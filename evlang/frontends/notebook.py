@@ -21,7 +21,7 @@ class CellError(EvlangError):
 
 
 class Notebook:
-    """A name that a cell uses comes from Python if Python has it; one that it defines goes there."""
+    """A cell takes the names that it uses from Python, and puts those that it defines there."""
 
     def __init__(self, shell: Any) -> None:
         self.shell, self.interpreter = shell, Interpreter()

@@ -66,7 +66,8 @@ def _usage(operator: Operator, method: Builtin) -> str:
     if not options:
         return usage
     listed = f"with {', '.join(map(str, options))}"
-    return f"{usage} {listed if any(option.default is REQUIRED for option in options) else f'[{listed}]'}"
+    needed = any(option.default is REQUIRED for option in options)
+    return f"{usage} {listed}" if needed else f"{usage} [{listed}]"
 
 
 def entries() -> Iterator[Entry]:
@@ -126,7 +127,7 @@ def _operator_text(operator: Operator) -> str:
 def _entry_text(entry: Entry) -> str:
     lines = [_wrapped(entry.usage, "", "    "), _wrapped(entry.summary)]
     lines += [_wrapped(argument, "  - ", "    ") for argument in entry.arguments]
-    lines += [_wrapped(f"Source: {entry.source}.")] * bool(entry.source)
+    lines += [_wrapped(f"After {entry.source}.")] * bool(entry.source)
     lines += [
         "",
         "  Example, on the values of the topic `samples`:",
@@ -158,7 +159,7 @@ def page() -> str:
     )
     lines = [
         "# Reference",
-        "<!-- Made by `evlang help --markdown`. Edit the declarations in evlang/library, not this page. -->",
+        "<!-- Made by `evlang help --markdown` from the declarations in evlang/library. -->",
         "Every statement, operator, method and function, as `evlang help TOPIC` shows it. The "
         "examples draw on the [sample values](#sample-values) at the end.",
         " · ".join(links),
@@ -171,7 +172,7 @@ def page() -> str:
             lines += [
                 f"### {entry.title}",
                 f"`{entry.usage}`",
-                entry.summary + f" Source: {entry.source}." * bool(entry.source),
+                entry.summary + f" After {entry.source}." * bool(entry.source),
             ]
             lines += ["\n".join(f"- {argument}" for argument in entry.arguments)] * bool(
                 entry.arguments

@@ -19,7 +19,7 @@ from evlang.library.branching import all_true
 
 
 def verify(node: s.Assertion, scope: Scope, evaluate: Evaluator) -> None:
-    tolerance = node.tolerance and evaluate(node.tolerance, scope)
+    tolerance: Any = node.tolerance and evaluate(node.tolerance, scope)
     if node.tolerance and not (is_number(tolerance) and tolerance >= 0):
         raise EvlangError("`within` takes a number that is not negative").at(node.tolerance.place)
     evaluate.tolerance = tolerance

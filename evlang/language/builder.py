@@ -56,7 +56,7 @@ class Builder:
             last = next(part for part in reversed(parts) if part is not None)
         start = first.start_pos if type(first) is Token else first.place.start
         end = last.end_pos if type(last) is Token else last.place.end
-        return Place(self.script_name, self.text, start, end)
+        return Place(self.script_name, self.text, start or 0, end or 0)
 
     def _word(self, token: Token) -> s.Constant:
         return s.Constant(self._span([token]), _text(token))
@@ -146,12 +146,8 @@ class Builder:
         return s.Operation(self._span(parts), str(parts[0]), method, _nodes(parts), ())
 
     def operation(self, parts: Parts) -> s.Operation:
-        head, *operands, method, options = parts
-        if method and head.method:
-            raise EvlangError(
-                f"`{head.operator}` takes no `using`: its method comes first",
-                "if this belongs to an outer operator, put the inner one in brackets",
-            ).at(method.place)
+        head, *operands, options = parts
+        method = None if head.method else operands.pop()
         return s.Operation(
             self._span(parts),
             head.operator,
@@ -159,8 +155,6 @@ class Builder:
             (*head.operands, *_nodes(operands)),
             options.nodes if options else (),
         )
-
-    several = bare_operation = operation
 
     def infer_stage(self, parts: Parts) -> s.Operation:
         return self.operation([self.head(parts[:1]), *parts[1:]])

@@ -49,7 +49,8 @@ def declare(binding: s.Binding, scope: Scope, evaluate: Evaluate) -> Any:
         if keyword == "fuzzy":
             return _fuzzy(name, given["in"], value)
     except EvlangError as error:
-        header = binding.place._replace(end=(binding.name, *binding.clauses)[-1].place.end)
+        last = binding.clauses[-1].place if binding.clauses else binding.name.place
+        header = binding.place._replace(end=last.end)
         raise error.at(header) from None
     return value
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -89,7 +90,7 @@ class Evaluator:
         value = self(node.operands[0], scope)
         for symbol, operand in zip(node.symbols, node.operands[1:]):
             if symbol in ("and", "or"):
-                value = branching.connect(symbol, value, lambda later=operand: self(later, scope))  # type: ignore[misc]
+                value = branching.connect(symbol, value, partial(self, operand, scope))
             else:
                 value = self.infix(symbol, value, self(operand, scope))
         return value

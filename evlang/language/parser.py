@@ -26,7 +26,9 @@ class _Lines(PostLex):
         self.seen: list[Token] = []
 
     def process(self, stream: Iterator[Token]) -> Iterator[Token]:
-        opened, seen = self.opened, self.seen = [], []
+        opened: list[Token] = []
+        seen: list[Token] = []
+        self.opened, self.seen = opened, seen
         for token in stream:
             if token.type == "NEWLINE" and (opened or (seen and seen[-1] == "|>")):
                 continue

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from typing import Any
 
 from lark import Token, UnexpectedInput, UnexpectedToken
 
@@ -62,7 +63,8 @@ def diagnose(
         text, start
     )
     found = word[0] if word else ""
-    expected = error.interactive_parser.accepts()
+    parser: Any = error.interactive_parser
+    expected = parser.accepts()
     previous = seen[-1] if seen else None
 
     def place(token: Token) -> Place:
@@ -97,12 +99,11 @@ def diagnose(
         and "NAME" in expected
         and not (found in OPERATORS and previous and previous.type == "COMPARATOR")
     ):
-        if found == "rest":
-            return EvlangError("`rest` stands only for a whole mass, as in `{a: 0.7, *: rest}`").at(
-                here
-            )
         if "NUMBER" not in expected or re.compile(r"\s*=(?!=)").match(text, here.end):
             return reserved_error(found).at(here)
+        if found == "rest":
+            hint = "it stands alone for one set's mass, as in `{a: 0.7, *: rest}`"
+            return EvlangError("`rest` is a reserved word, and not a number", hint).at(here)
     line = [str(token) for token in seen[_last_newline(seen) :]]
     cause = (
         _character(found)
@@ -149,7 +150,8 @@ def _bracket(found: str, opened: list[Token]) -> Diagnosis | None:
         return f"this `{found}` closes nothing", "remove it, or add the opening bracket"
     if found != (closer := _CLOSERS[opened[-1]]):
         return (
-            f"expected `{closer}` to close the `{opened[-1]}` of line {opened[-1].line}, found `{found}`",
+            f"expected `{closer}` to close the `{opened[-1]}` of line {opened[-1].line}, "
+            f"found `{found}`",
             None,
         )
     return None
@@ -179,6 +181,10 @@ def _grammar(found: str, line: list[str], expected: set[str], in_brackets: bool)
         return f"`{found}` cannot stand here without brackets", f"write `({found} …)`"
     if in_brackets and starts_value and "COMMA" in expected and not expected & {"COLON"}:
         return f"expected `,` before {seen}", "items are separated by commas"
+    if found == "using":
+        return "unexpected `using`", (
+            "it goes before `with`; `modify`, `weight` and `learn` take their method first instead"
+        )
     if found == "=":
         return "unexpected `=`", "to compare, write `==`; options follow `with`; records take `:`"
     for terminal, text in _EXPECTED.items():

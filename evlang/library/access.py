@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from evlang.engine.cases import Cased, Filtered, PerCase, aligned, cased_within, cases_of
+from evlang.engine.cases import Filtered, PerCase, aligned, cased_within, cases_of
 from evlang.engine.columns import Column, column_of, is_number
 from evlang.engine.errors import EvlangError, plural, unknown
 from evlang.engine.evidence.frame import Frame
@@ -38,11 +38,11 @@ def field(target: Any, name: str) -> Any:
 
 
 def index(target: Any, key: Any) -> Any:
-    if cases := cases_of([key, target] if isinstance(target, Cased) else key):
-        if isinstance(target, PerCase | Filtered) or cases_of(key):
-            values = aligned([target, key], cases)
-            awkward = cased_within(values if isinstance(target, PerCase | Filtered) else values[1])
-            return for_each(lambda plain: index(*plain), values, list(awkward))
+    varying = [key, target] if isinstance(target, PerCase | Filtered) else [key]
+    if cases := cases_of(varying):
+        values = aligned([key, target], cases)
+        awkward = list(cased_within(values[: len(varying)]))
+        return for_each(lambda plain: index(plain[1], plain[0]), values, awkward)
     if isinstance(target, Mass | Sources | Table):
         return target[key]
     if isinstance(target, Fuzzy):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -157,8 +158,8 @@ def all_true(value: Any) -> Any:
     if isinstance(value, Filtered):
         absent = [PerCase(truths(~here), value.cases, value.notes) for here in value.present]
         return all_true(
-            [connect("or", a, lambda v=v: all_true(v)) for a, v in zip(absent, value.items)]
-        )  # type: ignore[misc]
+            [connect("or", a, partial(all_true, v)) for a, v in zip(absent, value.items)]
+        )
     if isinstance(value, PerCase):
         return (
             for_each(lambda plain: all_true(*plain), [value], [value])
@@ -172,5 +173,5 @@ def all_true(value: Any) -> Any:
     verdict: Any = True
     for item in value:
         if item is not True:
-            verdict = connect("and", verdict, lambda item=item: all_true(item))  # type: ignore[misc]
+            verdict = connect("and", verdict, partial(all_true, item))
     return verdict

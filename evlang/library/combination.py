@@ -68,26 +68,26 @@ def _explain(sources: Sources) -> None:
     work.show(f"Conflict as each source joins those before it{cut}", Table(columns))
 
 
-@method("combine", "combine sensors", "Dempster 1967")
+@method("combine", "combine sensors", "Dempster")
 def dempster(sources: Sources) -> Mass:
     """Multiplies the masses of every choice of focal sets onto their intersection, and rescales
     what is not empty to sum 1."""
     return fuse(sources, lambda block: conjoin(block).masses, normalizes=True)
 
 
-@method("combine", "combine sensors using smets", "Smets 1990")
+@method("combine", "combine sensors using smets", "Smets")
 def smets(sources: Sources) -> Mass:
     """Leaves the conflict on the empty set."""
     return fuse(sources, unnormalized)
 
 
-@method("combine", "combine sensors using yager", "Yager 1987")
+@method("combine", "combine sensors using yager", "Yager")
 def yager(sources: Sources) -> Mass:
     """Gives the conflict of all sources together to the whole frame."""
     return fuse(sources, lambda block: unnormalized(block, conflict_to=sources.frame.whole))
 
 
-@method("combine", "combine sensors using dubois_prade", "Dubois and Prade 1988")
+@method("combine", "combine sensors using dubois_prade", "Dubois and Prade")
 def dubois_prade(sources: Sources) -> Mass:
     """Gives each conflicting product to the union of its sets."""
     size = sources.frame.size
@@ -110,7 +110,7 @@ def dubois_prade(sources: Sources) -> Mass:
     return fuse(sources, rule)
 
 
-@method("combine", "combine sensors using disjunctive", "Dubois and Prade 1986")
+@method("combine", "combine sensors using disjunctive", "Dubois and Prade")
 def disjunctive(sources: Sources) -> Mass:
     """Gives every product to the union of its sets: right if at least one source is."""
     return fuse(sources, _on_complements(unnormalized))
@@ -120,14 +120,14 @@ def _on_complements(rule: Callable[[Block], Masses]) -> Callable[[Block], Masses
     return lambda block: rule(block._replace(masses=block.masses.complemented())).complemented()
 
 
-@method("combine", "combine sensors using pcr5", "Smarandache and Dezert 2006")
+@method("combine", "combine sensors using pcr5", "Smarandache and Dezert")
 def pcr5(sources: Sources) -> Mass:
     """Returns each conflicting product to its distinct sets, in proportion to the product of the
     masses that the sources gave each."""
     return fuse(sources, lambda block: redistribute(block, by_product=True))
 
 
-@method("combine", "combine sensors using pcr6", "Martin and Osswald 2006")
+@method("combine", "combine sensors using pcr6", "Martin and Osswald")
 def pcr6(sources: Sources) -> Mass:
     """Returns each conflicting product to its sets, in proportion to the sum of their masses."""
     return fuse(sources, lambda block: redistribute(block, by_product=False))
@@ -174,7 +174,7 @@ def bold(sources: Sources) -> Mass:
     )
 
 
-@method("combine", "combine sensors using murphy", "Murphy 2000")
+@method("combine", "combine sensors using murphy", "Murphy")
 def murphy(sources: Sources) -> Mass:
     """Dempster's rule on n copies of the average: `weight equal |> combine`."""
     return dempster(sources.weighted(np.ones(sources.masses.count)))
@@ -200,7 +200,7 @@ def er(sources: Sources, *, reliability: Anything = None) -> Mass:
         one := shown(work, sources.changed(weights=weights))
     ) is not None:
         work.show("Sources and weights", one)
-    # What a source withholds is neutral, yet is not the frame: it is the frame of one more hypothesis.
+    # What a source withholds is neutral, yet not the frame: take a frame one hypothesis wider.
     scale = 1 + weights - trust
     withheld = np.where(scale > 0, 1 - trust, 1) / np.where(scale > 0, scale, 1)
     spoken = sources.masses.scaled(weights / np.where(scale > 0, scale, 1)).moved(

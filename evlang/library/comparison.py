@@ -106,16 +106,15 @@ class _Equal(Elementwise):
         return len(sizes) == 1 and all_true(self(a, b))
 
     def _same_cells(self, a: Column, b: Column) -> bool:
-        """Files do not tell an empty text from a missing one, and a set is saved as its spelling."""
+        """Files do not tell empty text from missing, and they hold a set as its spelling."""
         if isinstance(a, Labels) or isinstance(b, Labels):
-            a, b = (
-                [None if cell in ("", None) else label_text(cell) for cell in c] for c in (a, b)
-            )  # type: ignore[assignment]
-            return a == b
+            ours, theirs = ([None if x in ("", None) else label_text(x) for x in c] for c in (a, b))
+            return ours == theirs
         ends = [
             (c.low, c.high) if isinstance(c, Intervals) else (as_numbers(c),) * 2 for c in (a, b)
         ]
-        return bool(_close(*np.array(ends), self.tolerance).all())
+        x, y = np.array(ends)
+        return bool(_close(x, y, self.tolerance).all())
 
     def _evidence(self, a: Any, b: Any) -> Any:
         common_frame([a.frame, b.frame])
@@ -198,7 +197,9 @@ def _member(item: Any, collection: Any) -> Any:
         raise EvlangError(
             f"`in` needs a set or a plain list on its right, not {kind_of(collection)}"
         )
-    members = set(map(label_text, getattr(collection, "hypotheses", collection)))
+    members = set(
+        collection.names if isinstance(collection, Frame) else map(label_text, collection)
+    )
 
     class Member(Elementwise):
         def single(self, *values: Any) -> bool:

@@ -93,13 +93,13 @@ def _by_hypothesis(m: Mass, measure: Callable[[Masses], Array]) -> dict[str, Any
     return dict(zip(m.frame.names, map(m.lift, m.masses.measure(measure))))
 
 
-@function(AREA, "pignistic(m)", "Smets 1990")
+@function(AREA, "pignistic(m)", "Smets")
 def pignistic(m: Mass) -> dict[str, Any]:
     """The probabilities that result from sharing each mass equally among its set's members."""
     return _by_hypothesis(decidable(m), measures.pignistic)
 
 
-@function(AREA, "dsmp(m)", "Dezert and Smarandache 2008")
+@function(AREA, "dsmp(m)", "Dezert and Smarandache")
 def dsmp(m: Mass, epsilon: Share = 0.001) -> dict[str, Any]:
     """The probabilities that result from sharing each mass in proportion to its members' own
     masses plus `epsilon`."""
@@ -118,7 +118,7 @@ def conflict(sources: Sources) -> Any:
     return sources.lift(sources.per_case(conflict_of))
 
 
-@function(AREA, "entropy(m)", "Deng 2016; Dubois and Prade 1985; Jiroušek and Shenoy 2018")
+@function(AREA, "entropy(m)", "Deng; Dubois and Prade; Jiroušek and Shenoy")
 def entropy(
     m: Mass, kind: Literal["deng", "nonspecificity", "pignistic", "jirousek_shenoy"] = "deng"
 ) -> Any:
@@ -126,7 +126,7 @@ def entropy(
     return m.lift(m.masses.measure(_ENTROPIES[kind]) / measures.LN2 + 0.0)
 
 
-@function(AREA, "distance(sensors.radar, sensors.camera)", "Jousselme, Grenier and Bossé 2001")
+@function(AREA, "distance(sensors.radar, sensors.camera)", "Jousselme")
 def distance(m1: Mass, m2: Mass) -> Any:
     """Jousselme's distance, from 0 for equal masses to 1."""
     common_frame([m1.frame, m2.frame])

@@ -66,7 +66,7 @@ def save(x: Anything, path: File, digits: Count = 4) -> Any:
 
 @function(AREA, "plot(m)")
 def plot(x: Anything, path: File | None = None) -> Any:
-    """Draws a value in the terminal, or to a .png, .svg or .pdf file, which needs the `plot` extra."""
+    """Draws a value in the terminal or, with the `plot` extra, to a .png, .svg or .pdf file."""
     from evlang.display.charts import chart_of
 
     if path is None:

@@ -54,7 +54,9 @@ def fusion(
     return samples.graded(samples.fused)
 
 
-@method("infer", "infer Water from river using correlation", "Cai 1983", name="correlation")
+@method(
+    "infer", "infer Water from river using correlation", "Li, Wang and Qi 2011", name="correlation"
+)
 def by_correlation(
     model: Matter, data: Data, *, weights: Single = None, outside: Beyond = "beyond"
 ) -> Table:
@@ -90,7 +92,7 @@ def belief(
     return inference.numbers(model.output, conclusions.expected_centroid, 8 * len(conclusions.sets))
 
 
-@method("infer", "infer Plain from {rain: 70} using mamdani", "Mamdani and Assilian 1975")
+@method("infer", "infer Plain from {rain: 70} using mamdani", "Mamdani")
 def mamdani(
     model: Rules,
     data: Data,
@@ -105,7 +107,8 @@ def mamdani(
     for number, rule in enumerate(model.rules, 1):
         if len(rule.conclusion) > 1:
             raise EvlangError(
-                f"`using mamdani` needs rules that conclude single terms, and rule {number} concludes masses",
+                "`using mamdani` needs rules that conclude single terms, "
+                f"and rule {number} concludes masses",
                 "leave out `using mamdani`",
             )
     inference = Inference(model, data, activation == "product", outside == "clamp")
@@ -117,14 +120,15 @@ def mamdani(
 def _fuzzy_output(model: Rules, what: str) -> Fuzzy:
     if not isinstance(model.output, Fuzzy):
         raise EvlangError(
-            f"{what} needs a fuzzy output, and `{model.output.name}` is a frame, whose classes have no centroid"
+            f"{what} needs a fuzzy output, and `{model.output.name}` is a frame, "
+            "whose classes have no centroid"
         )
     return model.output
 
 
 @method("infer", 'infer (learn lem2 flu) from {fever: "high", cough: "dry", ache: "no"}')
 def vote(model: DecisionRules, data: Data) -> Table:
-    """The decision rules that match a row vote, each by its support. No match, or a tie, gives `*`."""
+    """The decision rules that match a row vote by their support. No match or a tie gives `*`."""
     return model.infer(data)
 
 
@@ -135,7 +139,7 @@ def dempster(model: Classifier, data: Data) -> Table:
     return model.infer(data)
 
 
-@method("learn", "learn fuzzy birds with terms = 2", "after He, Fang and Guo 2004")
+@method("learn", "learn fuzzy birds with terms = 2", "He, Fang and Guo 2004")
 def fuzzy(table: Table, *, terms: Levels | Names = 5) -> Rules:
     """Fuzzy belief rules: evenly spaced Gaussian terms for each column, `terms` of them or with
     those names, and a rule for each combination that is some row's best match."""
@@ -164,7 +168,7 @@ def _fitted(model: Classifier) -> Classifier:
 
 @method("learn", "learn triangular birds")
 def triangular(table: Table) -> Classifier:
-    """For each class and numeric column, a triangle from its minimum over its mean to its maximum."""
+    """For each class and numeric column, a triangle on its minimum, mean and maximum."""
     return _fitted(Triangular(table))
 
 

@@ -77,6 +77,7 @@ def _summary(name: str, values: Any, formula: Callable[[Array, Any], Any]) -> An
         raise EvlangError(f"`{name}` needs a list, not {kind_of(values)}", hint)
     empty = EvlangError(f"an empty list has no `{name}`")
     if not (cases := cases_of(values)):
+        assert not isinstance(values, Filtered)
         numbers = _numbers(name, column_of(values))
         if not len(numbers) and name != "sum":
             raise empty

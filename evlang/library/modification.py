@@ -47,7 +47,7 @@ def base(
     return _each(sources, change)
 
 
-@method("modify", "modify discount sensors with rate = [0, 0.5]", "Shafer 1976")
+@method("modify", "modify discount sensors with rate = [0, 0.5]", "Shafer")
 def discount(sources: Sources | Mass, *, rate: Anything) -> Sources | Mass:
     """Moves the share `rate` of each mass to the whole frame: the way to distrust a source.
     `rate` is one number, a list with one for each source, or a record by name."""
@@ -79,7 +79,7 @@ def contextual(sources: Sources | Mass, *, reliability: dict[str, Any]) -> Sourc
     return _each(sources, change)
 
 
-@method("modify", "modify summarize m with keep = 2", "Lowrance, Garvey and Strat 1986")
+@method("modify", "modify summarize m with keep = 2", "Lowrance, Garvey and Strat")
 def summarize(sources: Sources | Mass, *, keep: Count) -> Sources | Mass:
     """Keeps the `keep` − 1 heaviest sets of each source, and gives the rest to their union."""
     return _each(sources, lambda s: s.changed(masses=modification.summarize(s.masses, keep)))

@@ -98,7 +98,8 @@ def stated_weights(given: Any, names: list[str], noun: str, what: str) -> Array:
         given = in_order(given, names, noun, what)
     if not isinstance(given, list | Column) or len(given) != len(names):
         raise EvlangError(
-            f"{what} needs a record, or a list of {plural(len(names), 'number')}: {', '.join(names)}"
+            f"{what} needs a record, or a list of {plural(len(names), 'number')}: "
+            + ", ".join(names)
         )
     weights = numbers_in(column_of(given), what)
     if not (weights >= 0).all() or not weights.any():

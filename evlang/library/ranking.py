@@ -42,7 +42,7 @@ def nearest(table: Table) -> Table:
     return _ranking(criteria, ranking.nearness(criteria))
 
 
-@method("rank", "rank offers using topsis", "Hwang and Yoon 1981")
+@method("rank", "rank offers using topsis", "Hwang and Yoon")
 def topsis(table: Table, *, scale: Literal["vector", "minmax"] = "vector") -> Table:
     """Scores d⁻ / (d⁺ + d⁻), from the distances to the best and to the worst values."""
     criteria = Criteria(table)
@@ -52,9 +52,9 @@ def topsis(table: Table, *, scale: Literal["vector", "minmax"] = "vector") -> Ta
     )
 
 
-@method("rank", "rank offers using vikor", "Opricovic and Tzeng 2004")
+@method("rank", "rank offers using vikor", "Opricovic and Tzeng")
 def vikor(table: Table, *, v: Share = 0.5) -> Table:
-    """Scores 1 − Q, where Q weighs the total regret S by `v` and the largest regret R by 1 − `v`."""
+    """Scores 1 − Q, where Q weighs the total regret S by `v` and the largest, R, by 1 − `v`."""
     criteria = Criteria(table)
     total, largest = ranking.regrets(criteria)
     q = v * ranking.unit_range(total) + (1 - v) * ranking.unit_range(largest)
@@ -89,7 +89,7 @@ def _hypotheses(m: Mass, by: str) -> Any:
     return table_for_each(table, m)
 
 
-@method("rank", "rank m", "Smets 1990")
+@method("rank", "rank m", "Smets")
 def pignistic(m: Mass) -> Any:
     """Scores each hypothesis by its pignistic probability."""
     return _hypotheses(m, "pignistic")

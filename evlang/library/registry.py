@@ -154,7 +154,8 @@ class Operator:
         if isinstance(operand, Mass) and "sources" in wanted.description:
             return EvlangError(
                 f"`{self.name}` needs several masses, and this is a lone one",
-                f"inside a list, record or call, a comma ends the operand: write `{self.name} [m1, m2]`",
+                "inside a list, record or call, a comma ends the operand: "
+                f"write `{self.name} [m1, m2]`",
             )
         fitting = [m.name for m in self.methods if m.signature.positional[0].kind.accepts(operand)]
         if fitting:
@@ -172,12 +173,14 @@ OPERATORS = {
         "combine SOURCES [using METHOD]": "Fuses sources into one mass. Weighted sources count as "
         "that many copies of their weighted average.",
         "modify METHOD SOURCES": "Changes each source before fusion. A lone mass gives a mass.",
-        "weight METHOD OPERAND": "Weights sources, or a table's criteria. Weighting again multiplies.",
+        "weight METHOD OPERAND": "Weights sources, or a table's criteria. "
+        "Weighting again multiplies.",
         "fill TABLE [using METHOD]": "Completes the missing numbers and interval ends of a table.",
         "reduce TABLE [using METHOD]": "Drops the columns of a table that add nothing.",
         "rank OPERAND [using METHOD]": "Sorts a table's rows, or a mass's hypotheses, best first.",
         "learn METHOD TABLE": "Makes a model for `infer` from a table with a decision column.",
-        "infer MODEL from DATA [using METHOD]": "Applies a model to each row of a table, or to a record.",
+        "infer MODEL from DATA [using METHOD]": "Applies a model to each row of a table, "
+        "or to a record.",
     }.items()
 }
 

@@ -60,7 +60,7 @@ def best(x: Anything) -> Any:
             np.broadcast_arrays(*(np.atleast_1d(numbers_in(v, "`best`")) for v in x.values()))
         )
         chosen = Frame(x).choices(leaders(fields)).masked(np.isnan(fields).any(axis=0))
-        return PerCase(chosen, cases) if (cases := cases_of(x)) else chosen[0]
+        return PerCase(chosen, found) if (found := cases_of(x)) else chosen[0]
     if isinstance(x, CaseTable) and "rank" in x.stacked.columns and x.stacked.key:
         codes, firsts = x.stacked.keys.distinct
         top, ranks = np.zeros((len(firsts), x.count), bool), x.stacked.midpoints("rank")

@@ -40,7 +40,7 @@ def _reduced(table: Table, rough: RoughTable, by_entropy: bool) -> Table:
     return table.keeping(kept)
 
 
-@method("reduce", "reduce flu", "Pawlak 1982; Liu, Li and Wang 2016")
+@method("reduce", "reduce flu", "Pawlak; Liu, Li and Wang 2016")
 def region(table: Table, *, alpha: float = 0.5, levels: Grain = None) -> Table:
     """Keeps a minimal set of columns with the whole positive region. Rows are alike from the
     similarity `alpha`; `levels` first groups each numeric column into that many."""
@@ -74,7 +74,7 @@ def rules(table: Table, *, alpha: float = 0.5, levels: Grain = None) -> Table:
     return induction.certain_rules(_show_certainty(RoughTable(table, alpha, levels)))
 
 
-@method("learn", "learn lem2 flu", "Grzymała-Busse 1992")
+@method("learn", "learn lem2 flu", "Grzymała-Busse")
 def lem2(table: Table, *, levels: Grain = None) -> Table:
     """Few and short certain rules, for a table without intervals."""
     return induction.lem2(_show_certainty(RoughTable(table, 0.5, levels)))
@@ -184,7 +184,7 @@ def condition_entropy(t: Table, alpha: float = 0.5, levels: Grain = None) -> flo
     return RoughTable(t, alpha, levels).condition_entropy()
 
 
-@function(AREA, "discretize(offers, 3)", "Liu, Li and Wang 2016; Fayyad and Irani 1993")
+@function(AREA, "discretize(offers, 3)", "Liu, Li and Wang 2016; Fayyad and Irani")
 def discretize(
     t: Table,
     levels: Levels | None = None,

@@ -40,7 +40,7 @@ def deng(sources: Sources, *, base: Positive | None = None) -> Sources:
     return _weighted(sources, volume, "Deng entropies, information volumes and weights", **figures)
 
 
-@method("weight", "weight jousselme [m, m, sensors.radar]", "Deng Yong, Shi, Zhu and Liu 2004")
+@method("weight", "weight jousselme [m, m, sensors.radar]", "Deng Yong 2004")
 def jousselme(sources: Sources) -> Sources:
     """In proportion to the support Σ (1 − distance) from the other sources."""
     layout = sources.layout

@@ -114,7 +114,7 @@ def weight_by_entropy(table: Table, *, scale: Literal["minmax", "none"] = "minma
     return _weighted(table, 1 - entropies, "Entropies and weights", entropy=entropies)
 
 
-@method("weight", "weight critic offers", "Diakoulaki, Mavrotas and Papayannakis 1995")
+@method("weight", "weight critic offers", "Diakoulaki, Mavrotas and Papayannakis")
 def critic(table: Table) -> Table:
     """In proportion to a criterion's deviation times its contrast Σ (1 − correlation) with the
     others, so that criteria that repeat each other weigh less."""
@@ -137,7 +137,7 @@ def critic(table: Table) -> Table:
       | quality   |       | 1       |
     }
     """,
-    "Saaty 1980",
+    "Saaty",
 )
 def ahp(table: Table, *, pairs: Table, max_ratio: float = 0.1) -> Table:
     """From judgements of how many times more a row's criterion matters than a column's. An empty
@@ -145,7 +145,8 @@ def ahp(table: Table, *, pairs: Table, max_ratio: float = 0.1) -> Table:
     weights, consistency = weighting.ahp(criterion_names(table), pairs)
     if consistency > max_ratio + 1e-12:
         raise EvlangError(
-            f"the comparisons contradict each other: their consistency ratio is {consistency:.3f}, above {max_ratio:g}",
+            "the comparisons contradict each other: "
+            f"their consistency ratio is {consistency:.3f}, above {max_ratio:g}",
             "revise them, or raise `max_ratio`",
         )
     return _weighted(

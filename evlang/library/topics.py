@@ -115,7 +115,7 @@ STATEMENTS = {
     "rules": Topic(
         "rules NAME = { if X is TERM and Y is not TERM then Z is CONCLUSION … }",
         "Rules with one output. Conditions join with `and`, `or`, `not` and brackets. A conclusion "
-        "is a term or a mass on terms. Each variable is fuzzy, or a frame if its values are classes.",
+        "is a term or a mass on terms. A variable is fuzzy, or a frame if its values are classes.",
         "rules Wet = { if rain is not light then risk is {high: 0.9, low: 0.1} }\n"
         "infer Wet from {rain: 80}",
     ),
@@ -132,7 +132,7 @@ STATEMENTS = {
     ),
     "assert": Topic(
         "assert EXPRESSION [within TOLERANCE]",
-        "Stops, showing both sides, unless the expression is true: for a list every item, for cases "
+        "Stops, showing both sides, unless the expression is true: in a list every item, of cases "
         "every case. `within` is how far apart `==` lets numbers be.",
         'assert (combine sensors).a == 0.53 within 0.01\n"it holds"',
     ),

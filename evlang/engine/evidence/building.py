@@ -170,6 +170,6 @@ def _stored(frame: Frame, array: Array) -> Masses:
     for cases in slices(count, width * sets):
         values[:, :, cases] = array[cases].T
     masses = Dense(frame.size, values.reshape(sets, -1))
-    if frame.size <= 5 or suits_dense(frame.size, masses.count, np.count_nonzero(values)):
+    if frame.size <= 5 or suits_dense(frame.size, masses.count, int(np.count_nonzero(values))):
         return masses
     return masses.sparse()

@@ -99,7 +99,7 @@ class Classifier(Model):
         if (work := working.listener.get()) and len(data):
             row = np.array([shown_row(work, data)])
             work.show("The evidence of each column", self.evidence(data.take(row), None))
-        clash = ~supports.any(axis=0)
+        clash = supports.sum(axis=0) == 0
         remarks.add(clash, "the columns are in total conflict")
         prediction = decide(self.frame, supports, clash, remarks)
         columns_of_support = support_columns(self.frame, supports, clash)

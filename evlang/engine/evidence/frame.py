@@ -28,7 +28,7 @@ class Frame(Value):
         self.hypotheses = tuple(h.item() if isinstance(h, np.generic) else h for h in hypotheses)
         self.name = name
         self.size = len(self.hypotheses)
-        self.whole = 2**self.size - 1
+        self.whole = (1 << self.size) - 1
         limits.require(self.size, limits.HYPOTHESES, "hypotheses", "merge some hypotheses")
         if not self.size:
             raise EvlangError("a frame needs at least one hypothesis")

@@ -15,15 +15,15 @@ LN2 = float(np.log(2))
 
 
 def belief(m: Masses, mask: int) -> Array:
-    return m.where(m.sets.any(axis=0) & ~(m.sets & ~bits.like(mask, m.sets)).any(axis=0))
+    return m.where(bits.meeting(m.sets, mask) & ~bits.meeting(m.sets, 2**m.size - 1 - mask))
 
 
 def plausibility(m: Masses, mask: int) -> Array:
-    return m.where((m.sets & bits.like(mask, m.sets)).any(axis=0))
+    return m.where(bits.meeting(m.sets, mask))
 
 
 def commonality(m: Masses, mask: int) -> Array:
-    return m.where(~(bits.like(mask, m.sets) & ~m.sets).any(axis=0))
+    return m.where(~bits.meeting(~m.sets, mask))
 
 
 def singletons(m: Masses) -> Array:
@@ -41,7 +41,7 @@ def pignistic(m: Masses) -> Array:
 
 
 def dsmp(m: Masses, epsilon: float) -> Array:
-    """Each mass shared in proportion to its members' own masses plus ε (Dezert, Smarandache 2008)."""
+    """Each mass shared in proportion to its members' own masses plus ε."""
     entries, own = m.sparse(), singletons(m) + epsilon
     hypotheses, which = np.nonzero(bits.members(entries.sets, m.size))
     claims = own[hypotheses, entries.rows[which]]

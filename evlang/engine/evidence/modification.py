@@ -10,14 +10,14 @@ from evlang.engine.evidence.storage import Dense, Masses, build, require_dense
 
 
 def has_every_set(m: Masses) -> Array:
-    return (
+    return np.asarray(
         m.measure(lambda part: part.total((part.values > 0) & part.sets.any(axis=0)))
         == 2**m.size - 1
     )
 
 
 def add_base(m: Masses, base: Array) -> Masses:
-    """(m(A) + base) / (1 + (2ⁿ − 1) · base) for every non-empty A (Ni, Lei and Tang 2020, eq. 8)."""
+    """(m(A) + base) / (1 + (2ⁿ − 1) · base) for every non-empty A (Ni et al. 2020, eq. 8)."""
     require_dense(m.size, m.count)
     old = m.dense().values
     values = old + base

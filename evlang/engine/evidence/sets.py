@@ -36,6 +36,11 @@ def power_set(size: int) -> Array:
     return np.arange(2**size, dtype=np.uint64).reshape(1, -1, 1)
 
 
+def meeting(sets: Array, mask: int) -> Array:
+    """Which sets share a member with this one."""
+    return np.asarray((sets & like(mask, sets)).any(axis=0))
+
+
 def cardinality(sets: Array) -> Array:
     return np.asarray(np.bitwise_count(sets).sum(axis=0, dtype=np.intp))
 

@@ -254,7 +254,7 @@ def _scattered(size: int, count: int, rows: Array, sets: Array, values: Array) -
 def from_matrix(size: int, masks: Sequence[int], values: Array) -> Masses:
     """Masses from `values[i, row]`, the mass of the set `masks[i]`."""
     count = values.shape[1]
-    if suits_dense(size, count, np.count_nonzero(values)):
+    if suits_dense(size, count, int(np.count_nonzero(values))):
         dense = np.zeros((2**size, count))
         dense[list(masks)] = values
         return Dense(size, dense)

@@ -27,7 +27,7 @@ class Implied:
 
     def area_and_moment(self, activations: Array) -> Array:
         if self.by_product:
-            return np.multiply.outer(self.below[:, -1], activations)
+            return np.asarray(np.multiply.outer(self.below[:, -1], activations))
         uncut = np.searchsorted(self.levels, activations)
         return np.asarray(
             self.below.take(uncut, axis=1) + activations * self.above.take(uncut, axis=1)

@@ -133,7 +133,7 @@ class Inference:
     def structure(self, output: Fuzzy, conclusions: Conclusions) -> Table:
         """Every choice of one set from each rule that fires, for the first row."""
         activations = self.activations(slice(0, 1))
-        fired = np.flatnonzero(activations[:, 0])
+        fired = np.flatnonzero(activations[:, 0]).tolist()
         if self.failed[0] or not len(fired):
             raise EvlangError(
                 f"there is no structure: {self.remarks.column()[0] or 'no rule fires'}"

@@ -71,7 +71,8 @@ class Fuzzy(Frame):
             corners = np.clip([low, high, *term.parameters], low, high)
             if not term.membership(np.append(corners, corners[:, None] / 2 + corners / 2)).any():
                 raise EvlangError(
-                    f"the term `{label}` is zero over the whole range of `{name}`, {self.range_text}",
+                    f"the term `{label}` is zero over the whole range of `{name}`, "
+                    f"{self.range_text}",
                     "move the term, or widen the range",
                 )
 

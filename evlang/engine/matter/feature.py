@@ -23,7 +23,7 @@ class Readings(NamedTuple):
 
 
 class Feature:
-    """`low` and `high` bound each grade's domain, in reciprocals where the limits are lower ones."""
+    """`low` and `high` bound each grade's domain; for lower limits, in reciprocals."""
 
     def __init__(self, name: str, low: Array, high: Array, joint: tuple[float, float]) -> None:
         """From a row's cells, with NaN for an unknown end."""
@@ -67,7 +67,8 @@ class Feature:
             at = int(np.argmax(steps < 0))
             raise self._error(
                 f"has limits out of order: {limits[at]:g} comes before {limits[at + 1]:g}",
-                f"grades go from best to worst, so {'lower limits fall' if self.reciprocal else 'upper limits rise'}",
+                "grades go from best to worst, so "
+                + ("lower limits fall" if self.reciprocal else "upper limits rise"),
             )
         if limits.min() < 0 or (self.reciprocal and limits.min() == 0):
             raise self._error(f"has the limit {limits.min():g}", "write its domains as intervals")

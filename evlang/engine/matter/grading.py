@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -39,10 +40,10 @@ class Samples:
         self.readings = [f.readings(*data.ends(name)) for f, name in zip(model.features, self.read)]
         self.present = np.array([~np.isnan(readings.middle) for readings in self.readings])
         self.outside = np.array([f.outside(r) for f, r in zip(model.features, self.readings)])
-        self.beyond = self.outside.any(axis=0) & (not clamp)
+        self.beyond = np.asarray(self.outside.any(axis=0) & (not clamp))
 
     def remarks(self) -> Remarks:
-        remarks, empty = Remarks(self.count), ~self.present.any(axis=0)
+        remarks, empty = Remarks(self.count), np.asarray(~self.present.any(axis=0))
         for feature, name, outside in zip(self.model.features, self.read, self.outside):
             remarks.add_outside(outside, self.data.columns[name], feature.name, feature.domain_text)
         remarks.add(empty, "no readings")
@@ -53,7 +54,7 @@ class Samples:
     def correlations(self, rows: slice, peak: float) -> Array:
         """K[feature, grade, row]."""
         pairs = zip(self.model.features, self.readings)
-        return np.array([feature.correlation(r.middle[rows], peak) for feature, r in pairs]) + 0.0
+        return np.array([feature.correlation(r.middle[rows], peak) + 0.0 for feature, r in pairs])
 
     def masses(self, rows: slice) -> Array:
         masses = logistic(self.correlations(rows, peak=1))
@@ -139,7 +140,8 @@ class Samples:
             kinds = 2 * (kinds if (place + 1) % 32 else first_seen(kinds)[0]) + flags
         codes, firsts = first_seen(kinds)
         texts = [
-            f"{', '.join(features[guilty[:, i]])} {'is' if guilty[:, i].sum() == 1 else 'are'} {names[worst[i]]}"
+            f"{', '.join(features[guilty[:, i]])} "
+            f"{'is' if guilty[:, i].sum() == 1 else 'are'} {names[worst[i]]}"
             for i in firsts
         ]
         remarks.add_each(where, codes, texts)
@@ -159,7 +161,7 @@ class Samples:
         self, work: working.Working, names: list[str | float], supports: bool, peak: float
     ) -> None:
         row = shown_row(work, self.data)
-        readings = {
+        readings: dict[str, Any] = {
             "feature": self.model.names,
             "reading": [self.data.columns[name][row] for name in self.read],
             "grade": Labels(self.grades[:, row], names),

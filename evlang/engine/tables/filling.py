@@ -109,7 +109,7 @@ class Filler:
         return float(np.log2(counts.sum()) - counts @ np.log2(sums) / counts.sum())
 
     def curve(self, anchor: float, sign: int) -> Iterator[tuple[Array, Array]]:
-        """The free end and H′ at each step, a stretch at a time, since the search often stops early.
+        """The free end and H′ at each step, a stretch at a time, as a search often stops early.
 
         Adding an interval changes only the sums of the cells that it overlaps.
         """

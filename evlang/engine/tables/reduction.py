@@ -119,7 +119,7 @@ def _confused(cells: Array, labels: Array) -> int:
 
 
 def all_reducts(rough: RoughTable) -> list[list[str]]:
-    """Keep the minimal sets that separate the pairs seen so far; one that fails shows a new pair."""
+    """Keep the minimal sets that separate the pairs seen so far; one that fails shows another."""
     instead = "`reduce` finds one reduct, and `core` the columns that all of them share"
     limits.require(len(rough.names), limits.REDUCT_COLUMNS, "columns", instead)
     flags = np.uint64(1) << np.arange(len(rough.names), dtype=np.uint64)
@@ -142,7 +142,7 @@ def all_reducts(rough: RoughTable) -> list[list[str]]:
 
 
 def _separating_columns(rough: RoughTable, row: int, flags: Array, unable: np.uint64) -> np.uint64:
-    """The columns that separate the row from the nearest stranger that `unable` confuses it with."""
+    """The columns that separate the row from the nearest stranger that `unable` cannot."""
     everyone, masks = np.arange(rough.count), np.zeros(rough.count, np.uint64)
     for name, flag in zip(rough.names, flags):
         masks |= flag * ~next(rough.relation([name]).matches(np.array([row]), everyone))[0]

@@ -17,7 +17,7 @@ SLACK = 1e-9
 
 
 def overlap(low: Array, high: Array, other_low: Array, other_high: Array) -> Array:
-    """Overlap ÷ union. A single value is 1 inside the other cell, and (−∞, ∞) is like everything."""
+    """Overlap ÷ union. A single value is 1 inside the other cell, and (−∞, ∞) is like any."""
     common = np.minimum(high, other_high) - np.maximum(low, other_low)
     with np.errstate(invalid="ignore", divide="ignore"):
         share: Array = common / (np.maximum(high, other_high) - np.minimum(low, other_low))
@@ -95,7 +95,7 @@ class Relation:
         self.loose = [attribute for attribute in attributes if not attribute.exact]
 
     def class_totals(self, weights: Array | None = None, graded: bool = False) -> Array:
-        """For each row, the sum of `weights` (or 1) over its class, or over all rows by similarity."""
+        """For each row, the sum of `weights` (or 1) over its class or, graded, by similarity."""
         cells = partition(self.attributes, self.count)
         if not self.loose:
             return np.asarray(np.bincount(cells, weights)[cells])
@@ -114,7 +114,9 @@ class Relation:
         are those that follow it and start before it ends.
         """
         exact = partition([a for a in self.attributes if a.exact], self.count)[rows]
-        sweeps = [(*_sweep(exact, *(e[rows] for e in a.ends), threshold), a) for a in self.loose]
+        sweeps = [
+            (*_sweep(exact, a.ends[0][rows], a.ends[1][rows], threshold), a) for a in self.loose
+        ]
         sweeps.sort(key=lambda sweep: int(sweep[1].sum()))
         order, reach, _ = sweeps[0]
         ends = [[end[rows[order]] for end in attribute.ends] for *_, attribute in sweeps]

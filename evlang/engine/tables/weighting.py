@@ -8,7 +8,7 @@ import numpy as np
 
 from evlang.engine.arrays import Array, ratio, x_log_x
 from evlang.engine.columns import is_number
-from evlang.engine.errors import EvlangError, plural
+from evlang.engine.errors import EvlangError
 from evlang.engine.labels import label_text, match
 from evlang.engine.tables.criteria import Criteria
 from evlang.engine.tables.table import Table
@@ -32,7 +32,7 @@ def spread_out(table: Table) -> Criteria:
     """The criteria of a table whose weights are to come from how its rows differ."""
     if len(table) < 2:
         raise EvlangError(
-            f"weights from data need at least 2 rows, and the table has {plural(len(table), 'row')}",
+            f"weights from data need at least 2 rows, and the table has {len(table)}",
             "use `weight equal` or `weight given`",
         )
     criteria = Criteria(table)
