@@ -5,6 +5,10 @@ import pytest
 import evlang
 
 
+def pytest_addoption(parser):
+    parser.addoption("--update-golden", action="store_true", help="rewrite the golden outputs")
+
+
 @pytest.fixture(autouse=True, scope="session")
 def private_home(tmp_path_factory):
     """Keep the grammar cache and the REPL's history out of the developer's own folders."""
