@@ -1,0 +1,86 @@
+"""Times evlang beside its peers and baselines, and prints the figures as a Markdown table.
+
+    uv run python benchmarks/run.py [NAME...]
+
+A name picks the workloads whose names start with it. Each side runs in a process of its own, on
+one thread and the same seeded input, and the answers must agree. A time is the best of at least
+four calls, of which the first warms up. Building the input objects is timed on neither side.
+Peers are installed under benchmarks/.peers/ on first use. The exit status is 1 if a side fails or
+the answers differ.
+"""
+
+import argparse
+import subprocess
+import sys
+
+import environments
+import numpy as np
+import report
+from timing import use_one_thread
+from worker import measure_apart
+from workloads import WORKLOADS, Workload
+
+COLUMNS = "Name", "Workload", "Against", "Its time", "evlang", "Ratio", "Target", "Result", "Peak"
+VERDICTS = {True: "met", False: "**missed**", None: ""}
+DISAGREES, FAILED = "**answers differ**", "**failed**"
+
+
+def agree(answer, expected) -> bool:
+    """A baseline that works on a sample gives only the first rows."""
+    answer, expected = np.asarray(answer)[: len(expected)], np.asarray(expected)
+    return answer.shape == expected.shape and np.allclose(answer, expected, rtol=1e-8, atol=1e-12)
+
+
+def measured(workload: Workload) -> dict[str, str]:
+    rival, theirs = workload.rival, None
+    if rival:
+        if not (python := environments.python_of(rival.environment)):
+            return {"Result": "skipped: the peer will not install"}
+        theirs = measure_apart(python, rival.side, rival.inputs or workload.inputs)
+    own = measure_apart(environments.python_of(None), workload.ours, workload.inputs)
+    ratio, met = workload.target.judge(own, theirs)
+    right = not workload.expected or agree(own.answer, workload.expected(theirs and theirs.answer))
+    return {
+        "Its time": report.duration(theirs.seconds) if theirs else "",
+        "evlang": report.duration(own.seconds),
+        "Ratio": ratio,
+        "Result": VERDICTS[met] if right else DISAGREES,
+        "Peak": report.megabytes(own.peak_bytes),
+    }
+
+
+def row(workload: Workload) -> dict[str, str]:
+    cells = {"Name": workload.name, "Workload": workload.title, "Target": workload.target.text}
+    cells["Against"] = workload.rival.title if workload.rival else ""
+    try:
+        return cells | measured(workload)
+    except subprocess.CalledProcessError as error:
+        print(error.stderr, file=sys.stderr)
+        return cells | {"Result": FAILED}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("names", nargs="*", metavar="NAME")
+    names = tuple(parser.parse_args().names)
+    for name in names:
+        if not any(w.name.startswith(name) for w in WORKLOADS):
+            parser.error(f"no workload `{name}`; there are {', '.join(w.name for w in WORKLOADS)}")
+    chosen = [w for w in WORKLOADS if w.name.startswith(names or "")]
+    use_one_thread()
+    print(report.heading(*COLUMNS))
+    results = set()
+    for cells in map(row, chosen):
+        print(report.line(cells.get(column, "") for column in COLUMNS), flush=True)
+        results.add(cells["Result"])
+    print("\n" + report.platform_summary())
+    for name in sorted({w.rival.environment for w in chosen if w.rival} - {None}):
+        if environments.python_of(name):
+            print(f"Peers: {environments.versions(name)}.")
+    return int(bool(results & {DISAGREES, FAILED}))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
