@@ -170,6 +170,11 @@ def _answers(table: Table, numbers: dict[str, Any], answer: str, supports: list[
             axis="rows",
         )
     verdicts = column_texts(table.columns[answer], 4)
+    if answer == "grade" and "worst" in table.columns:  # a picture must not hide a bad feature
+        pairs = zip(verdicts, column_texts(table.columns["worst"], 4))
+        verdicts = [
+            grade if grade == worst else f"{grade} (worst {worst})" for grade, worst in pairs
+        ]
     labels = Labels.of(
         [f"{key}: {verdict}" for key, verdict in zip(column_texts(table.keys, 4), verdicts)]
     )

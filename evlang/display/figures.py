@@ -118,6 +118,8 @@ def _bars(axes: Any, chart: Bars) -> None:
     if chart.stacked:
         axes.set_xlim(0, 1)
     if count > 1:
+        for row in () if chart.stacked else rows[1:]:
+            axes.axhline(row - 0.5, color="#bbbbbb", linewidth=0.6)
         _legend(axes, handles, list(chart.series))
     else:
         (values,) = chart.series.values()

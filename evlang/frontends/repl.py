@@ -68,7 +68,9 @@ class Repl:
         session: PromptSession[str] = PromptSession(
             [("class:prompt", "ev> ")],
             multiline=True,
-            prompt_continuation=[("class:prompt", "... ")],
+            prompt_continuation=lambda width, line, wraps: [
+                ("class:prompt", "    " if wraps else "... ")
+            ],
             lexer=PygmentsLexer(EvlangLexer),
             completer=EvlangCompleter(self.interpreter, COMMANDS),
             complete_while_typing=False,
@@ -201,7 +203,9 @@ def _key_bindings() -> KeyBindings:
             "\r", "\n"
         )
         if _is_incomplete(buffer.text) or _continues(waiting):
+            opens = buffer.document.current_line_before_cursor.rstrip().endswith(("{", "[", "("))
             buffer.newline(copy_margin=not waiting)
+            buffer.insert_text("  " * (opens and not waiting))
         else:
             buffer.validate_and_handle()
 

@@ -105,6 +105,11 @@ def diagnose(
             hint = "it stands alone for one set's mass, as in `{a: 0.7, *: rest}`"
             return EvlangError("`rest` is a reserved word, and not a number", hint).at(here)
     line = [str(token) for token in seen[_last_newline(seen) :]]
+    if len(line) == 1 and previous and WORD.fullmatch(found) and found not in RESERVED:
+        keyword = nearest(previous, [*_KEYWORDS, *OPERATORS])
+        if keyword and keyword != previous:
+            hint = f"did you mean `{keyword}`?"
+            return EvlangError(f"`{previous}` is not a keyword", hint).at(place(previous))
     cause = (
         _character(found)
         or _bracket(found, opened)
@@ -173,8 +178,6 @@ def _grammar(found: str, line: list[str], expected: set[str], in_brackets: bool)
         return f"expected a table row or `}}`, found {seen}", "each row starts and ends with `|`"
     if "EQUAL" in expected and "LPAR" not in expected:
         return f"expected `=`, found {seen}", "a declaration reads `KEYWORD NAME [CLAUSES] = …`"
-    if len(line) == 1 and starts_value and (keyword := nearest(line[0], [*_KEYWORDS, *OPERATORS])):
-        return f"`{line[0]}` is not a keyword", f"did you mean `{keyword}`?"
     if len(line) == 1 and "EQUAL" in expected and (starts_value or found == ":"):
         return f"expected `=` after `{line[0]}`, found {seen}", None
     if found in OPERATORS or found == "if":
