@@ -4,9 +4,10 @@
 
 A name picks the workloads whose names start with it. Each side runs in a process of its own, on
 one thread and the same seeded input, and the answers must agree. A time is the best of at least
-four calls, of which the first warms up. Building the input objects is timed on neither side.
-Peers are installed under benchmarks/.peers/ on first use. The exit status is 1 if a side fails or
-the answers differ.
+four calls, of which the first warms up, unless that one takes over 6 s. Building the input objects
+is timed on neither side. The peak is the memory of evlang's whole process, with its input. Peers
+are installed under benchmarks/.peers/ on first use. The exit status is 1 if a side fails or the
+answers differ.
 """
 
 import argparse

@@ -1,5 +1,6 @@
 """Times a call and watches its memory. Peers import this too, so it needs nothing installed."""
 
+import ctypes
 import os
 import resource
 import sys
@@ -14,6 +15,8 @@ ONE_THREAD = dict.fromkeys(
     "1",
 )  # fmt: skip
 STATUS = Path("/proc/self/status")
+LONG_SECONDS = 6
+"""A call this long gains nothing from a warm-up, and is not repeated."""
 
 
 class Trial(NamedTuple):
@@ -56,7 +59,7 @@ def measure(build: Callable[[], Trial], repeats: int, budget: float) -> Measurem
     best, result = _timed(trial.call)
     peak = _peak_bytes()
     answer = trial.answer(result)
-    while repeats > 0 or time.perf_counter() + best < deadline:
+    while best < LONG_SECONDS and (repeats > 0 or time.perf_counter() + best < deadline):
         best, repeats = min(best, _timed(build().call)[0]), repeats - 1
     return Measurement(best * trial.scale, max(building_peak, peak), peak - before, answer)
 
@@ -68,6 +71,8 @@ def _timed(call: Callable[[], Any]) -> tuple[float, Any]:
 
 
 def _restart_peak() -> None:
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)  # or the call would reuse freed memory unseen
     if STATUS.exists():
         STATUS.with_name("clear_refs").write_text("5")
 
