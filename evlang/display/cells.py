@@ -66,7 +66,7 @@ def _numbers(values: Array, places: int, digits: int) -> list[str]:
     return texts
 
 
-def column_texts(column: Column, digits: int) -> list[str]:
+def column_texts(column: Column, digits: int, shorten: bool = False) -> list[str]:
     """A column's cells, its numbers all with the same decimals."""
     if isinstance(column, Numbers):
         return _numbers(
@@ -79,7 +79,8 @@ def column_texts(column: Column, digits: int) -> list[str]:
         return [low if same else f"[{low}, {high}]" for low, high, same in zip(lows, highs, single)]
     assert isinstance(column, Labels)
     labels = [
-        harmless(c) if isinstance(c, str) else inline(c, digits) for c in column.labels.tolist()
+        harmless(c) if isinstance(c, str) else inline(c, digits, shorten)
+        for c in column.labels.tolist()
     ]
     return list(np.array([*labels, "*"], object)[column.codes].tolist())
 
@@ -88,7 +89,7 @@ def is_numeric(column: Column) -> bool:
     return not isinstance(column, Labels)
 
 
-def inline(value: Any, digits: int | None) -> str:
+def inline(value: Any, digits: int | None, shorten: bool = True) -> str:
     """Any value on one line, much as a script would write it."""
     if is_number(value):
         return number(value, digits)
@@ -96,8 +97,8 @@ def inline(value: Any, digits: int | None) -> str:
         return harmless(quoted(value))
     if isinstance(value, list | Column):
         count = len(value)
-        if count <= _LONGEST_LIST:
-            return "[" + ", ".join(inline(item, digits) for item in value) + "]"
+        if count <= _LONGEST_LIST or not shorten:
+            return "[" + ", ".join(inline(item, digits, shorten) for item in value) + "]"
         head, tail = (
             [inline(value[i], digits) for i in some]
             for some in (range(10), range(count - 3, count))

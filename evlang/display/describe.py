@@ -16,7 +16,8 @@ from evlang.engine.cases import (
     first_notes,
 )
 from evlang.engine.columns import Column, Labels, Numbers, column_of, joined
-from evlang.engine.evidence.mass import Mass, side_by_side
+from evlang.engine.evidence.comparison import side_by_side
+from evlang.engine.evidence.mass import Mass
 from evlang.engine.evidence.sources import Sources
 from evlang.engine.tables.table import Table
 from evlang.engine.values import Value
@@ -91,7 +92,7 @@ def _tabulated(value: Any) -> Table | None:
     if not isinstance(value, list | dict) or not value:
         return None
     if isinstance(value, dict) and _on_one_frame(value.values()):
-        return side_by_side(value, "name")
+        return side_by_side(value, "name").rows()
     if isinstance(value, list) and _on_one_frame(value):
         return Sources.join(value).rows()
     cases = cases_of(value)

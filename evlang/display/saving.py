@@ -9,7 +9,6 @@ from typing import Any
 
 from evlang.display.describe import as_table
 from evlang.display.formats import render
-from evlang.engine.columns import Column
 from evlang.engine.errors import EvlangError, listing
 from evlang.engine.fuzzy.rules import Rules
 from evlang.engine.labels import RESERVED, WORD
@@ -43,8 +42,7 @@ def _writer(value: Any, file: File, digits: int) -> Callable[[Path], object]:
     if suffix == ".ev":
         text = _script(value, file.path.stem)
     elif suffix in _DOCUMENTS:
-        whole = as_table(value) if isinstance(value, list | Column) and suffix != ".json" else None
-        text = render(whole or value, _DOCUMENTS[suffix], digits, shorten=False)
+        text = render(value, _DOCUMENTS[suffix], digits, shorten=False)
         text = f'<meta charset="utf-8">\n{text}' if suffix == ".html" else text
     else:
         raise EvlangError(

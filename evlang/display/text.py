@@ -39,7 +39,7 @@ def table_text(whole: Table, digits: int, shorten: bool = True) -> str:
     table, gap = shortened(whole) if shorten else (whole, None)
     columns = []
     for name, column in table.columns.items():
-        cells = column_texts(column, digits)
+        cells = column_texts(column, digits, shorten)
         if gap:
             cells.insert(gap, "…")
         columns.append(padded([harmless(name), *cells], is_numeric(column) and name != table.key))
@@ -56,6 +56,6 @@ def block_text(block: Block, digits: int, shorten: bool = True) -> str:
     if isinstance(block, Plain | Code):
         text = block.text if isinstance(block, Code) else block.value
         if not isinstance(text, str):
-            return inline(text, digits)
+            return inline(text, digits, shorten)
         return "\n".join(map(harmless, text.split("\n")))
     return table_text(block, digits, shorten)

@@ -37,7 +37,7 @@ def first_seen(values: Array) -> tuple[Array, Array]:
         values = np.unique(values, return_inverse=True)[1]
     first = np.full(values.max(initial=-1) + 1, count)
     first[values[::-1]] = np.arange(count - 1, -1, -1)
-    positions = np.flatnonzero(first[values] == np.arange(count))
+    positions = np.sort(first[first < count])
     first[values[positions]] = np.arange(len(positions))
     return first[values], positions
 
@@ -52,7 +52,7 @@ def ratio(top: Array, bottom: Array, otherwise: float = 0.0) -> Array:
 
 def x_log_x(x: Array) -> Array:
     """x ln x, with 0 ln 0 = 0."""
-    result: Array = np.maximum(x, 1e-320)
+    result: Array = x + 1e-300
     np.log(result, out=result)
     result *= x
     return result

@@ -10,7 +10,17 @@ import numpy as np
 
 from evlang.engine import working
 from evlang.engine.arrays import Array, first_seen
-from evlang.engine.columns import Column, Labels, Numbers, column_of, counting, joined, repeated
+from evlang.engine.columns import (
+    Column,
+    Labels,
+    Numbers,
+    column_of,
+    counting,
+    joined,
+    joint_codes,
+    repeated,
+    truths,
+)
 from evlang.engine.errors import EvlangError, unknown
 from evlang.engine.labels import label_text
 from evlang.engine.values import Value
@@ -83,8 +93,11 @@ class Cased(Value):
         return self.select(positions, cases)
 
     def alike(self) -> Array:
-        """A code for each case, equal only where their values are."""
+        """A code for each case. Cases with one code have one `shared` value."""
         return np.arange(self.count)
+
+    def shared(self, positions: Array, cases: Cases) -> Any:
+        return self.one(positions[0])
 
     @property
     def count(self) -> int:
@@ -103,8 +116,7 @@ class Cased(Value):
         if self.cases:
             columns = {free_name("case", columns): self.cases.keys.take(owner), **columns}
         if self.notes is not None:
-            notes = Labels(self.notes.codes[owner] + 1, ["", *self.notes.labels])
-            columns[free_name("note", columns)] = notes
+            columns[free_name("note", columns)] = note_column(self.notes, owner)
         return Table(columns)
 
 
@@ -149,7 +161,7 @@ class Filtered(Cased):
 
     def select(self, positions: Array, cases: Cases | None) -> Any:
         assert cases
-        items = map_cased(self.items, lambda item: item.select(positions, cases))
+        items = restrict(self.items, positions, cases)
         return Filtered(
             items, self.present[:, positions], cases, select_notes(self.notes, positions)
         )
@@ -157,8 +169,16 @@ class Filtered(Cased):
     def one(self, position: int) -> Any:
         if self.notes is not None and self.notes.codes[position] >= 0:
             return None
-        kept = [item for item, here in zip(self.items, self.present[:, position]) if here]
-        return one_case(kept, position)
+        return one_case(self._kept(position), position)
+
+    def _kept(self, position: int) -> list[Any]:
+        return [item for item, here in zip(self.items, self.present[:, position]) if here]
+
+    def alike(self) -> Array:
+        return joint_codes(map(truths, self.present), self.count)
+
+    def shared(self, positions: Array, cases: Cases) -> Any:
+        return restrict(self._kept(positions[0]), positions, cases)
 
     def rows(self) -> Table:
         return PerCase(as_column(self, self.cases), self.cases, self.notes).rows()
@@ -192,6 +212,10 @@ def aligned(value: Any, cases: Cases) -> Any:
     return map_cased(value, lambda item: item.over(cases))
 
 
+def restrict(value: Any, positions: Array, cases: Cases) -> Any:
+    return map_cased(value, lambda item: item.select(positions, cases))
+
+
 def one_case(value: Any, position: int) -> Any:
     return map_cased(value, lambda item: item.one(position))
 
@@ -219,6 +243,20 @@ def select_notes(notes: Notes, positions: Array) -> Notes:
     return None if notes is None else any_notes(notes.pick(positions))
 
 
+def joined_notes(parts: Sequence[tuple[Notes, int]], order: Array) -> Notes:
+    """The notes of several runs of cases, each with its length, in a new order."""
+    if all(notes is None for notes, _ in parts):
+        return None
+    whole = joined([Labels(np.full(n, -1), []) if notes is None else notes for notes, n in parts])
+    assert isinstance(whole, Labels)
+    return whole.pick(order)
+
+
+def note_column(notes: Labels, owner: Array) -> Labels:
+    """Empty, not missing, where all is well."""
+    return Labels(notes.codes[owner] + 1, ["", *notes.labels])
+
+
 def any_notes(notes: Labels) -> Notes:
     return notes if (notes.codes >= 0).any() else None
 
@@ -244,12 +282,22 @@ def fail(where: Array, error: EvlangError, cases: Cases | None, notes: Notes = N
         return notes
     if cases is None:
         raise error
+    notes = first_notes([notes, Labels(np.where(where, 0, -1), [error.message])])
+    report(where, notes, cases)
+    return notes
+
+
+def report(where: Array, notes: Notes, cases: Cases) -> None:
+    """One line about these cases, less any in a branch that they do not take."""
     branch = working.wanted.get()
     reported = np.flatnonzero(where & branch[1] if branch and branch[0] is cases else where)
-    if len(reported):
-        example = f"case {label_text(cases.keys[reported[0]])}: {error.message}"
+    if notes is not None and len(reported):
+        example = f"case {label_text(cases.keys[reported[0]])}: {notes[reported[0]]}"
         working.report_unanswered(len(reported), cases.count, "case", example)
-    return first_notes([notes, Labels(np.where(where, 0, -1), [error.message])])
+
+
+def failed(notes: Notes, count: int) -> Array:
+    return np.zeros(count, bool) if notes is None else notes.codes >= 0
 
 
 def shown_case(work: working.Working, value: Cased) -> int:

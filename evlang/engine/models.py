@@ -54,6 +54,10 @@ class Remarks:
         if not len(codes):
             return
         rows = np.flatnonzero(where)
+        if len(self.texts) == 1:
+            self.codes[rows] = codes + 1
+            self.texts += texts
+            return
         before = self.codes[rows]
         both, firsts = first_seen(before * len(texts) + codes)
         self.codes[rows] = len(self.texts) + both
@@ -62,6 +66,8 @@ class Remarks:
 
     def add_cells(self, where: Array, column: Column, text: Callable[[Any], str]) -> None:
         """Add a text about its own cell to each of the rows `where`."""
+        if not where.any():
+            return
         cells = column.take(np.flatnonzero(where))
         codes, firsts = cells.distinct
         self.add_each(where, codes, list(map(text, cells.take(firsts))))

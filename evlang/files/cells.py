@@ -16,7 +16,9 @@ from evlang.engine.errors import EvlangError
 MISSING = frozenset({"", "*", "NA", "N/A", "NaN", "?", "-", "--", "n/a", "nan", "#N/A", "–", "—"})
 CODE = r"^(0[0-9]+|[0-9]{16,})$"
 """Digits that are a label: they start with a zero, or are too many for a number to keep."""
-TOTAL = re.compile(r"((grand|sub) ?)?totals?|sum|mean|average|summe|gesamt|合计|总计|平均值?", re.I)
+TOTAL = re.compile(
+    r"(((grand|sub) ?)?totals?|sum|mean|average|summe|gesamt|合计|总计|平均值?)[:： ]*", re.I
+)
 FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
 _NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
@@ -71,6 +73,11 @@ def ends_of(text: str) -> tuple[float, float] | None:
     return None if math.isinf(low) or math.isinf(high) else (low, high)
 
 
+def missing_numbers(missing: Collection[str]) -> list[float]:
+    """Those of the words for a missing value that are numbers, such as −999."""
+    return [ends[0] for word in missing if (ends := ends_of(word)) and ends[0] == ends[1]]
+
+
 def column_from(
     name: str, cells: Cells, origin: Origin, missing: Collection[str] = MISSING
 ) -> Column:
@@ -92,6 +99,9 @@ def column_from(
         low = high = cells.numbers
     else:
         low, high = (np.where(words.codes < 0, cells.numbers, end[words.codes]) for end in ends)
+    if len(codes := missing_numbers(missing)):
+        absent = np.isin(low, codes) & (low == high)
+        low, high = np.where(absent, np.nan, low), np.where(absent, np.nan, high)
     known, stray = ~(np.isnan(low) & np.isnan(high)), is_word[words.codes]
     coded = cells.has_codes and (low[known] == np.rint(high[known])).all()
     if coded or (stray & ~errors[words.codes]).sum() > known.sum():
@@ -111,41 +121,38 @@ def _text_column(texts: Labels, present: Array) -> Column:
     return Labels(column.codes, [unguarded(text) if text[:1] == "'" else text for text in labels])
 
 
-def needs_guard(text: str) -> bool:
-    """Whether a spreadsheet would run this text, or `read` would take it for something else."""
-    text = text.lstrip("'")
-    return (
-        text.startswith(FORMULA)
-        or text in MISSING
-        or text != text.strip()
-        or bool(TOTAL.fullmatch(text))
+def _is_misread(text: str) -> bool:
+    """Whether `read` could take this text for something else."""
+    number = re.sub(
+        r"(?<=\d)[,. \u00a0\u202f'](?=\d+[,.]\d)|(?<=\d)[, \u00a0\u202f'](?=\d)", "", text
+    )
+    special = text in MISSING or text in _TRUTHS or text != text.strip() or text[:1] == "#"
+    dated = re.fullmatch(r"\d+\.\d\d?\.\d+", text)
+    return special or bool(
+        TOTAL.fullmatch(text) or ends_of(text) or (ends_of(number) and not dated)
     )
 
 
 def unguarded(text: str) -> str:
     """Without the apostrophe that marks a cell as text, as it does in spreadsheets."""
     bare = text.lstrip("'")
-    return (
-        text[1:]
-        if text[:1] == "'"
-        and (needs_guard(text) or ends_of(bare) or bare in _TRUTHS or bare[:1] == "#")
-        else text
-    )
+    return text[1:] if bare != text and (bare.startswith(FORMULA) or _is_misread(bare)) else text
 
 
-def guarded(labels: Sequence[str], formulas: bool) -> list[str]:
-    """A column's texts, with an apostrophe before each that would not read back as it is."""
-    marked = []
-    for text in labels:
-        risky = unguarded("'" + text) == text and text != "" and not re.match(CODE, text)
-        if risky and not formulas and text.startswith(FORMULA):
-            risky = text in MISSING or text != text.strip() or bool(ends_of(text))
-        marked.append("'" + text if risky else text)
-    return marked
+def guarded(text: str, formulas: bool) -> str:
+    """With an apostrophe, if it would not read back as it is or a spreadsheet would run it."""
+    if text[:1] == "'":
+        return text if unguarded(text) == text else "'" + text
+    if not text or re.match(CODE, text):
+        return text
+    return "'" + text if _is_misread(text) or (formulas and text.startswith(FORMULA)) else text
 
 
 def column_names(headers: Sequence[str], where: str) -> list[str]:
-    names = [unguarded(header.strip()) or f"column_{i}" for i, header in enumerate(headers, 1)]
+    names = [
+        unguarded(header if header[:1] == "'" else header.strip()) or f"column_{i}"
+        for i, header in enumerate(headers, 1)
+    ]
     seen: set[str] = set()
     for name in names:
         if name in seen:

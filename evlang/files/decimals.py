@@ -35,13 +35,15 @@ def with_decimal_points(
     numbers: Sequence[pl.Series],
     origin: Origin,
     decimal: str | None,
+    semicolons: bool,
 ) -> list[pl.Series]:
     """The columns with each number respelt plainly. Unchanged ones are the same object."""
     marked = [
         plain.null_count() > texts.null_count() and _has_marked_numbers(texts, plain)
         for texts, plain in zip(columns, numbers)
     ]
-    if not any(marked) and decimal != ",":
+    points_unsure = semicolons and not any(_shows_decimal_point(texts) for texts in columns)
+    if not any(marked) and decimal != "," and not points_unsure:
         return list(columns)
     columns = [
         _without(texts, _SPACED, _SPACE) if odd else texts for texts, odd in zip(columns, marked)
@@ -49,7 +51,9 @@ def with_decimal_points(
     commas = any(_shows_decimal_comma(texts) for texts, odd in zip(columns, marked) if odd)
     result = []
     for name, texts, odd, plain in zip(names, columns, marked, numbers):
-        if not odd and not ((commas or decimal == ",") and plain.null_count() < len(plain)):
+        if not odd and not (
+            (commas or points_unsure or decimal == ",") and plain.null_count() < len(plain)
+        ):
             result.append(texts)
             continue
         for mark, other in (",.", ".,"):
@@ -60,7 +64,7 @@ def with_decimal_points(
                 not thousands
                 and decimal is None
                 and either.any()
-                and _in_doubt(mark, commas, texts)
+                and _in_doubt(mark, commas or (points_unsure and mark == "."), texts)
             ):
                 row = int(either.arg_true()[0])
                 raise EvlangError(
@@ -90,10 +94,16 @@ def _shows_decimal_comma(texts: pl.Series) -> bool:
     return bool(certain.any() or texts.str.contains(_GROUPED["."]).any())
 
 
+def _shows_decimal_point(texts: pl.Series) -> bool:
+    return bool(
+        (texts.str.contains(_pattern(r"\d*\.\d+")) & ~texts.str.contains(_EITHER["."])).any()
+    )
+
+
 def _in_doubt(mark: str, commas: bool, texts: pl.Series) -> bool:
-    """`1,234` is in doubt unless the file has decimal commas; `1.234` only if it has."""
-    points = (texts.str.contains(_pattern(r"\d*\.\d+")) & ~texts.str.contains(_EITHER["."])).any()
-    return bool(not commas or points) if mark == "," else bool(commas and not points)
+    """`1,234` is in doubt unless the file has decimal commas; `1.234` only if it may have."""
+    points = _shows_decimal_point(texts)
+    return (not commas or points) if mark == "," else (commas and not points)
 
 
 def _without(texts: pl.Series, where: str, old: str, new: str = "") -> pl.Series:

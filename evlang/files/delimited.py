@@ -12,10 +12,12 @@ from itertools import islice
 import numpy as np
 import polars as pl
 
+from evlang.engine.arrays import slices
 from evlang.engine.columns import Origin
 from evlang.engine.errors import EvlangError, plural
 from evlang.engine.tables.table import Table
-from evlang.files.grid import SAMPLE, Options, Row, header_position, series_of, table_from_grid
+from evlang.files.grid import Options, series_of, table_from_grid
+from evlang.files.header import SAMPLE, Row, header_position
 from evlang.files.paths import File
 
 ENCODINGS = (
@@ -37,9 +39,11 @@ class _Records:
 
         def lines() -> Iterator[str]:
             nonlocal offset
+            in_comments = True
             for count, line in enumerate(re.finditer(r".*\n|.+", self.text), 1):
-                offset = line.end()
-                yield "\n" if count in self.skip else line[0]
+                offset, text = line.end(), "\n" if count in self.skip else line[0]
+                in_comments &= text.startswith("#") or text.isspace()
+                yield text.replace('"', "") if in_comments and text.count('"') % 2 else text
 
         reader = csv.reader(lines(), delimiter=self.separator, skipinitialspace=True)
         try:
@@ -66,11 +70,15 @@ class _Records:
 
 def read_delimited(file: File, encoding: str, separator: str | None, options: Options) -> Table:
     text = file.text(encoding, ENCODINGS)
-    if "\0" in text[:1000]:
+    if "\r" in (first_line := text[:10_000].partition("\n")[0]):  # else any CR is inside a cell
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\0" in first_line:
         raise EvlangError(f"row 1 of {file.name} is not {encoding.upper()} text", ENCODINGS)
     if stated := re.match(r'"?sep=(.)"?\n', text):
         separator, options = separator or stated[1], options._replace(skip={1, *options.skip})
-    records = _Records(text, separator or _separator(text, options, file.name), options, file.name)
+    records = _Records(
+        text, separator or _separator(text[:200_000], options, file), options, file.name
+    )
     sample = list(islice(records, SAMPLE))
     position = header_position(sample, file.name)
     number, header = sample[position]
@@ -88,32 +96,36 @@ def read_delimited(file: File, encoding: str, separator: str | None, options: Op
         )
     else:
         numbers = line + np.arange(len(body[0]))
+    options = options._replace(semicolons=records.separator == ";")
     return table_from_grid(header, body, Origin(file.name, numbers), options)
 
 
-def _separator(text: str, options: Options, file: str) -> str:
+def _separator(start: str, options: Options, file: File) -> str:
     """The one that splits most rows alike. The comma comes last, since it may be a decimal mark."""
+    name, *cells = start[:2000].split("\n")[:-1] or [""]
+    if (
+        not re.search("[\t;,|]", name)
+        and all(re.fullmatch(r"(-?\d+(,\d+)?)?", c) for c in cells)
+        and cells
+    ):
+        return "\t"  # one column of numbers, perhaps with decimal commas
+    expected = "\t" if file.suffix == ".tsv" else ","
 
     def regularity(separator: str) -> int:
         sample: list[Row] = []
         with suppress(EvlangError):
-            sample += islice(_Records(text[:200_000], separator, options, file), SAMPLE)
+            sample += islice(_Records(start, separator, options, file.name), SAMPLE)
         counts = Counter(len(cells) for _, cells in sample if len(cells) > 1)
-        if separator == "," and sample and len(sample[0][1]) == 1:
-            halves = (re.fullmatch(r"-?\d+(,\d+)?", ",".join(cells)) for _, cells in sample[1:])
-            if all(halves):  # one column of numbers with decimal commas
-                return 0
-        widest = max(counts, key=counts.__getitem__, default=0)
-        return (
-            sum(times for count, times in counts.items() if abs(count - widest) <= 1)
-            if counts
-            else 0
-        )
+        usual = max(counts, key=counts.__getitem__, default=0)
+        alike = sum(times for count, times in counts.items() if abs(count - usual) <= 1)
+        return alike if separator == expected or alike > 1 or len(sample) <= 2 else 0
 
     scores = {separator: regularity(separator) for separator in "\t;,|"}
-    best = max(scores, key=scores.__getitem__)
-    rows = text[:200_000].strip().count("\n") + 1
-    return best if best == "," or scores[best] > 1 or rows <= 2 else "\t"
+    if any(scores.values()):
+        return max(scores, key=scores.__getitem__)
+    widths = {len(line.split()) for line in [name, *cells] if line.strip()}
+    aligned = file.suffix not in (".csv", ".tsv") and len(widths) == 1 and widths != {1}
+    return " " if aligned else expected
 
 
 def _regular_body(text: str, separator: str, width: int) -> list[pl.Series] | None:
@@ -122,12 +134,9 @@ def _regular_body(text: str, separator: str, width: int) -> list[pl.Series] | No
     Polars pads short rows without a word, so the separators are counted.
     """
     raw = text.encode().rstrip(b"\n")
-    if (
-        not separator.isascii()
-        or separator == " "
-        or f'{separator} "'.encode() in raw
-        or b"\n#" in raw
-    ):
+    has_quotes = b'"' in raw
+    odd = (has_quotes and f'{separator} "'.encode() in raw) or (b"#" in raw and b"\n#" in raw)
+    if odd or separator == " " or not separator.isascii():
         return None
     try:
         schema = {str(place): pl.String for place in range(width)}
@@ -136,15 +145,18 @@ def _regular_body(text: str, separator: str, width: int) -> list[pl.Series] | No
         ).get_columns()
     except pl.exceptions.PolarsError:
         return None
-    codes = np.frombuffer(raw, np.uint8)
-    quoted = (
-        sum(int(c.str.count_matches(separator, literal=True).sum()) for c in columns)
-        if b'"' in raw
-        else 0
+    codes, rows = np.frombuffer(raw, np.uint8), len(columns[0])
+
+    def count(character: str) -> int:
+        return sum(
+            int(np.count_nonzero(codes[s] == ord(character))) for s in slices(len(raw), 1, 2**18)
+        )
+
+    inside = sum(
+        int(c.str.count_matches(separator, literal=True).sum()) for c in columns if has_quotes
     )
-    rows = np.count_nonzero(codes == ord("\n")) + 1
-    regular = np.count_nonzero(codes == ord(separator)) - quoted == rows * (width - 1)
-    return columns if regular and rows == len(columns[0]) else None
+    regular = count("\n") + 1 == rows and count(separator) - inside == rows * (width - 1)
+    return columns if regular else None
 
 
 def _checked(rows: Iterator[Row], header: list[str], file: str) -> list[Row]:
@@ -153,7 +165,7 @@ def _checked(rows: Iterator[Row], header: list[str], file: str) -> list[Row]:
     kept: list[Row] = []
     for number, cells in rows:
         if len(cells) != width:
-            if cells[0].startswith("#") and len(cells) < named:
+            if re.match(r"#(?!\d)", cells[0]) and len(cells) < named:
                 continue
             if len(cells) < named or "".join(cells[width:]).strip():
                 few = len(cells) < named

@@ -1,4 +1,4 @@
-"""From a file's grid of texts to a table: the header, and the rows that are not data."""
+"""From a file's grid of texts to a table, refusing the rows that are not data."""
 
 from __future__ import annotations
 
@@ -12,55 +12,16 @@ from evlang.engine.columns import Column, Labels, Numbers, Origin, Strays
 from evlang.engine.errors import EvlangError
 from evlang.engine.tables.exchange import coded
 from evlang.engine.tables.table import Table
-from evlang.files.cells import CODE, MISSING, TOTAL, Cells, column_from, column_names, ends_of
+from evlang.files.cells import CODE, MISSING, TOTAL, Cells, column_from, column_names
 from evlang.files.decimals import with_decimal_points
-
-Row = tuple[int, Sequence[str]]
-"""A row's number in its file, and its cells."""
-SAMPLE = 100
-"""How many rows to look at for the header."""
 
 
 class Options(NamedTuple):
     skip: Collection[int] = ()
     missing: Collection[str] = MISSING
     decimal: str | None = None
-
-
-def _is_numeric(cell: str) -> bool:
-    return ends_of(cell.strip().replace(",", ".")) is not None
-
-
-def header_position(rows: Sequence[Row], file: str) -> int:
-    """The first of these non-empty rows that is not a title or a comment."""
-    if not rows:
-        raise EvlangError(f"{file} is empty", "a table needs a header and rows")
-    filled = [[i for i, cell in enumerate(cells) if cell.strip()] for _, cells in rows]
-    numeric = [any(map(_is_numeric, cells)) for _, cells in rows]
-    comment = [cells[0].lstrip().startswith("#") for _, cells in rows]
-    sizes = sorted(len(cells) for cells, remark in zip(filled, comment) if not remark) or [0]
-    full = sizes[-1] if len(sizes) < 20 else sizes[len(sizes) * 9 // 10]
-    left = min(cells[0] for cells in filled)
-    for i, cells in enumerate(filled):
-        header_follows = i + 1 < len(rows) and not numeric[i + 1]
-        if comment[i] and (len(cells) < full or (header_follows and any(numeric[i + 2 :]))):
-            continue
-        corner = cells[0] > left and len(cells) == full - 1  # row names often have no header
-        if (
-            not corner
-            and len(cells) < full
-            and (2 * len(cells) <= full or (header_follows and len(filled[i + 1]) > len(cells)))
-        ):
-            continue
-        number, names = rows[i][0], [rows[i][1][place] for place in cells]
-        measured = [name for name in names if _is_numeric(name)]
-        if 2 * len(measured) > len(names) and not all(name.strip().isdigit() for name in measured):
-            raise EvlangError(
-                f"row {number} of {file} should be the header, but it holds numbers",
-                "add a row of column names above it",
-            )
-        return i
-    raise EvlangError(f"{file} has no header", "a table needs a row of column names")
+    semicolons: bool = False
+    """Whether they separate the cells, as they do where `1.234` often means a thousand and more."""
 
 
 def series_of(rows: Sequence[Sequence[str]], width: int) -> list[pl.Series]:
@@ -68,20 +29,27 @@ def series_of(rows: Sequence[Sequence[str]], width: int) -> list[pl.Series]:
 
 
 def table_from_grid(
-    header: Sequence[str], body: Sequence[pl.Series], origin: Origin, options: Options
+    header: Sequence[str], body: list[pl.Series], origin: Origin, options: Options
 ) -> Table:
-    body = [_stripped(texts) for texts in body]
+    numbers = list(map(_plain_numbers, body))
+    for place, (cells, plain) in enumerate(zip(body, numbers)):
+        if plain.null_count() > cells.null_count():  # plain numbers have nothing to strip
+            body[place] = _stripped(cells)
+            numbers[place] = _plain_numbers(body[place])
     blank = np.all([texts.is_null().to_numpy() for texts in body], axis=0)
     if (dropped := blank | np.isin(origin.rows, list(options.skip))).any():
         kept = np.flatnonzero(~dropped)
-        body, origin = [texts.gather(kept) for texts in body], origin.take(kept)
+        body, numbers = ([cells.gather(kept) for cells in part] for part in (body, numbers))
+        origin = origin.take(kept)
     names = column_names(header, f" of {origin.file}")
     texts = {
         n: c
         for n, c, written in zip(names, body, header)
         if written.strip() or c.null_count() < len(c)
     }
-    columns = columns_from_texts(texts, origin, options)
+    columns = columns_from_texts(
+        texts, origin, options, [n for name, n in zip(names, numbers) if name in texts]
+    )
     if len(origin.rows):
         _refuse_units(columns, origin)
         _refuse_total(list(texts.values()), columns, origin)
@@ -91,11 +59,17 @@ def table_from_grid(
 
 
 def columns_from_texts(
-    texts: Mapping[str, pl.Series], origin: Origin, options: Options
+    texts: Mapping[str, pl.Series],
+    origin: Origin,
+    options: Options,
+    numbers: Sequence[pl.Series] = (),
 ) -> dict[str, Column]:
+    """`numbers` are the texts' plain numbers, if those are known already."""
     written = list(texts.values())
-    numbers = list(map(_plain_numbers, written))
-    pointed = with_decimal_points(list(texts), written, numbers, origin, options.decimal)
+    numbers = numbers or list(map(_plain_numbers, written))
+    pointed = with_decimal_points(
+        list(texts), written, numbers, origin, options.decimal, options.semicolons
+    )
     return {
         name: column_from(name, _cells(*forms), origin, options.missing)
         for name, *forms in zip(texts, written, pointed, numbers)
@@ -107,7 +81,8 @@ def _plain_numbers(texts: pl.Series) -> pl.Series:
 
 
 def _stripped(texts: pl.Series) -> pl.Series:
-    stripped = pl.lit(texts).str.strip_chars()
+    cell = pl.lit(texts)
+    stripped = pl.when(cell.str.starts_with("'")).then(cell).otherwise(cell.str.strip_chars())
     return pl.select(pl.when(stripped != "").then(stripped)).to_series()
 
 
@@ -119,7 +94,7 @@ def _cells(written: pl.Series, pointed: pl.Series, plain: pl.Series) -> Cells:
     else:
         numbers = np.where(is_number, numbers, np.nan)
         words = coded(pl.select(pl.when(pl.Series(~is_number)).then(pointed)).to_series())
-    whole = is_number.any() and not (np.rint(numbers) - numbers > 0).any()
+    whole = is_number.any() and not (numbers[:1000] % 1 > 0).any()
     same = pointed is written and not is_number.any()
     return Cells(
         numbers,
@@ -151,11 +126,14 @@ def _refuse_units(columns: dict[str, Column], origin: Origin) -> None:
 
 
 def _refuse_total(texts: list[pl.Series], columns: dict[str, Column], origin: Origin) -> None:
-    label = next(cell for column in texts if (cell := column[-1]) is not None)
-    numeric = any(isinstance(c, Strays) or not isinstance(c, Labels) for c in columns.values())
-    if numeric and len(origin.rows) > 1 and TOTAL.fullmatch(label.rstrip(":： ")):
+    """Looks at the last row that has numbers, since a signature or a source may follow it."""
+    numeric = [c for c in columns.values() if isinstance(c, Strays) or not isinstance(c, Labels)]
+    last_rows = range(len(origin.rows) - 1, max(0, len(origin.rows) - 10), -1)
+    row = next((i for i in last_rows if any(isinstance(c[i], float) for c in numeric)), None)
+    label = row and next(cell for column in texts if (cell := column[row]) is not None)
+    if row and label and TOTAL.fullmatch(label):
         raise EvlangError(
-            f"{origin.row(-1)} is labelled `{label}`, so it looks like a total and not like data",
-            f"leave it out with `read(…, skip = [{origin.rows[-1]}])`; "
+            f"{origin.row(row)} is labelled `{label}`, so it looks like a total and not like data",
+            f"leave it out with `read(…, skip = [{origin.rows[row]}])`; "
             f"if it is data, write `'{label}`",
         )

@@ -77,7 +77,7 @@ class File(NamedTuple):
     def text(self, encoding: str, cure: str) -> str:
         try:
             with self.reading() as path:
-                return path.read_text(encoding).removeprefix("\ufeff")
+                return path.read_bytes().decode(encoding).removeprefix("\ufeff")
         except UnicodeError as error:
             raw, start = getattr(error, "object", b""), getattr(error, "start", 0)
             row = raw[:start].count(b"\n") + 1

@@ -5,9 +5,23 @@ from __future__ import annotations
 import io
 import re
 import zipfile
+import zlib
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from xml.etree import ElementTree
+
+import xlrd
+
+DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    ElementTree.ParseError,
+    xlrd.XLRDError,
+    KeyError,
+    NotImplementedError,
+)
+"""What reading a damaged workbook can raise here."""
 
 ErrorCell = tuple[int, int, str]
 """Row and column, counted from 0, and the error's text."""
@@ -20,6 +34,28 @@ def error_cells(path: Path, sheet: int) -> Iterator[ErrorCell]:
     with zipfile.ZipFile(path) as archive:
         if "xl/workbook.xml" in archive.namelist():
             yield from _in_xlsx(archive, sheet)
+        elif "content.xml" in archive.namelist():
+            yield from _in_ods(archive.read("content.xml"), sheet)
+
+
+def _in_ods(content: bytes, sheet: int) -> Iterator[ErrorCell]:
+    def attributes(element: ElementTree.Element, name: str) -> list[str]:
+        return [value for key, value in element.items() if key.endswith(f"}}{name}")]
+
+    if b'value-type="error"' not in content:
+        return
+    table = ElementTree.fromstring(content).findall(".//{*}spreadsheet/{*}table")[sheet]
+    top = 0
+    for row in table.iterfind(".//{*}table-row"):
+        height, left = int(*attributes(row, "number-rows-repeated") or ["1"]), 0
+        for cell in row:
+            width = int(*attributes(cell, "number-columns-repeated") or ["1"])
+            if "error" in attributes(cell, "value-type"):
+                code = "".join(cell.itertext()).strip() or "#VALUE!"
+                places = product(range(top, top + height), range(left, left + width))
+                yield from ((*place, code) for place in places)
+            left += width
+        top += height
 
 
 def _in_xlsx(archive: zipfile.ZipFile, sheet: int) -> Iterator[ErrorCell]:
@@ -39,8 +75,6 @@ def _in_xlsx(archive: zipfile.ZipFile, sheet: int) -> Iterator[ErrorCell]:
 
 
 def _in_xls(path: Path, sheet: int) -> Iterator[ErrorCell]:
-    import xlrd
-
     cells = xlrd.open_workbook(path, logfile=io.StringIO(), on_demand=True).sheet_by_index(sheet)
     for row in range(cells.nrows):
         for column, kind in enumerate(cells.row_types(row)):

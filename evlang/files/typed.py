@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import json
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from evlang.engine.columns import Origin
+from evlang.engine.columns import Numbers, Origin
 from evlang.engine.errors import EvlangError
 from evlang.engine.labels import LabelSet
 from evlang.engine.tables.exchange import from_python, from_series
 from evlang.engine.tables.table import Table
-from evlang.files.cells import column_names
+from evlang.files.cells import column_names, missing_numbers
 from evlang.files.grid import Options, columns_from_texts
 from evlang.files.paths import File
 
@@ -40,9 +41,11 @@ def read_parquet(file: File, options: Options) -> Table:
         name: series for name, series in named.items() if series.dtype == pl.String and not exact
     }
     parsed = columns_from_texts(texts, origin, options)
-    return Table.of(
-        {n: parsed[n] if n in parsed else from_series(s) for n, s in named.items()}, origin
-    )
+    columns = {n: parsed[n] if n in parsed else from_series(s) for n, s in named.items()}
+    for name, column in columns.items():
+        if isinstance(column, Numbers):
+            columns[name] = column.masked(np.isin(column.values, missing_numbers(options.missing)))
+    return Table.of(columns, origin)
 
 
 def read_json(file: File, encoding: str) -> Table:
@@ -54,11 +57,19 @@ def read_json(file: File, encoding: str) -> Table:
     if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
         raise EvlangError(f"{file.name} does not hold a table", "a table is a list of row objects")
     names = dict.fromkeys(name for row in rows for name in row)
-    columns = {name: from_python([row.get(name) for row in rows]) for name in names}
-    for name, cells in columns.items():
-        sets = name == "set" and "mass" in names
-        columns[name] = [LabelSet(cell) if _is_set(cell, sets) else cell for cell in cells]
+    columns = {
+        name: _json_column(name, [row.get(name) for row in rows], "mass" in names) for name in names
+    }
     return Table.of(columns, Origin(file.name, np.arange(1, len(rows) + 1)))
+
+
+def _json_column(name: str, cells: list[Any], has_masses: bool) -> Any:
+    if set(map(type, cells)) <= {int, float}:
+        return from_python(np.array(cells))
+    if set(map(type, cells)) == {str}:
+        return cells
+    sets = name == "set" and has_masses
+    return [LabelSet(cell) if _is_set(cell, sets) else cell for cell in from_python(cells)]
 
 
 def _is_set(cell: object, surely: bool) -> bool:

@@ -12,9 +12,10 @@ from evlang.engine.columns import Origin
 from evlang.engine.errors import EvlangError, unknown
 from evlang.engine.labels import label_text, match
 from evlang.engine.tables.table import Table
-from evlang.files.grid import SAMPLE, Options, header_position, series_of, table_from_grid
+from evlang.files.grid import Options, series_of, table_from_grid
+from evlang.files.header import SAMPLE, header_position
 from evlang.files.paths import File
-from evlang.files.sheet_errors import error_cells
+from evlang.files.sheet_errors import DAMAGE, error_cells
 
 
 def read_workbook(file: File, sheet: str | int | None, options: Options) -> Table:
@@ -24,7 +25,7 @@ def read_workbook(file: File, sheet: str | int | None, options: Options) -> Tabl
             place = _sheet_place(workbook.sheet_names, sheet, file.name)
             cells = workbook.get_sheet_by_index(place).to_python(skip_empty_area=False)
             errors = list(error_cells(path, place))
-    except CalamineError as error:
+    except (CalamineError, *DAMAGE) as error:
         raise EvlangError(
             f"{file.name} cannot be read as a workbook: {error}", "save it again, or as CSV"
         ) from None
@@ -54,7 +55,7 @@ def _sheet_place(names: list[str], sheet: str | int | None, file: str) -> int:
 def _text(cell: Any) -> str:
     if isinstance(cell, str):
         return cell
-    if isinstance(cell, float) and not cell.is_integer():
+    if isinstance(cell, float) and not (cell.is_integer() and abs(cell) < 1e15):
         text = repr(cell)
         return text + "0" if text[-4:-3] == "." else text  # a real 1.234 must not look like 1,234
     if isinstance(cell, datetime.datetime):

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -48,19 +50,15 @@ def _series(column: Column, formulas: bool) -> pl.Series:
         texts = pl.Series(labels, dtype=pl.String)
         # Of a million names, only the few that could be taken for something else need a look.
         doubtful = texts.str.contains(r"(?i)^[^\p{L}]|\s$|^[^0-9]*$|^err:").arg_true()
-        texts.scatter(doubtful, guarded(texts.gather(doubtful).to_list(), formulas))
+        texts.scatter(doubtful, [guarded(text, formulas) for text in texts.gather(doubtful)])
     else:
-        marked = guarded(list(map(label_text, labels)), formulas)
-        texts = pl.Series(
-            [m if isinstance(c, str) else label_text(c) for c, m in zip(labels, marked)],
-            dtype=pl.String,
-        )
+        spelt = [guarded(c, formulas) if isinstance(c, str) else label_text(c) for c in labels]
+        texts = pl.Series(spelt, dtype=pl.String)
     return spread_labels(texts.replace("", None), column)
 
 
 def _frame(table: Table, formulas: bool) -> pl.DataFrame:
-    marked = zip(table.columns, guarded(list(table.columns), formulas))
-    names = [name if name == "*" or name.isalnum() else mark for name, mark in marked]
+    names = [n if n == "*" or n.isalnum() else guarded(n, formulas) for n in table.columns]
     return pl.DataFrame(
         [_series(c, formulas).alias(name) for name, c in zip(names, table.columns.values())]
     )
@@ -78,13 +76,29 @@ def delimited(
 ) -> str:
     """The CSV text, unless it goes `to` a file."""
     frame = _frame(table, formulas=True)
-    options = {"separator": separator, "include_header": header, "null_value": _missing_mark(frame)}
-    return frame.write_csv(to, **options) or ""  # type: ignore[call-overload]
+    options: dict[str, Any] = {
+        "separator": separator,
+        "include_header": header,
+        "null_value": _missing_mark(frame),
+    }
+    # In a lone column, nothing but quotes shows that a `;` in every cell is not the separator.
+    if frame.width == 1 and re.search(
+        "[\t;,|]", "".join(map(str, [*frame.columns, *frame[:100, 0]]))
+    ):
+        options["quote_style"] = "non_numeric"
+    return frame.write_csv(to, **options) or ""
 
 
 def write_parquet(table: Table, path: Path) -> None:
     with path.open("wb") as stream:
         to_polars(table).write_parquet(stream, metadata={EXACT: "1"})
+
+
+class _Exact(float):
+    """XlsxWriter formats numbers with 16 digits, and a float can need 17."""
+
+    def __format__(self, spec: str) -> str:
+        return repr(self).upper()
 
 
 def write_workbook(table: Table, path: Path) -> None:
@@ -109,7 +123,7 @@ def write_workbook(table: Table, path: Path) -> None:
         for row, cells in enumerate(frame.iter_rows(), 1):
             for place, cell in enumerate(cells):
                 if is_number(cell):
-                    sheet.write_number(row, place, cell)
+                    sheet.write_number(row, place, _Exact(cell))
                 elif isinstance(cell, bool):
                     sheet.write_boolean(row, place, cell)
                 elif (cell or mark) and sheet.write_string(row, place, cell or mark):

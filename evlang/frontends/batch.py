@@ -129,9 +129,9 @@ def output_stems(inputs: list[str]) -> list[str]:
         wanted = (
             file.stem
             if shared[file.stem.casefold()] == 1
-            else "-".join(file.relative_to(root).parts).replace(".", "-")
+            else "-".join(file.relative_to(root).parts)
         )
-        stem, number = wanted, 1
+        stem, number = (wanted := wanted.replace(".", "-")), 1  # or a folder could end in `.txt`
         while stem.casefold() in used:
             stem, number = f"{wanted}-{number + 1}", number + 1
         used.add(stem.casefold())

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from evlang.engine.labels import quoted
+from evlang.engine.working import notify
 from evlang.language import syntax as s
 from evlang.language.scripts import Script
 
@@ -75,7 +76,13 @@ def _moved_path(node: Any, old: Path, new: Path) -> Edit | None:
             *node.arguments[_PATH_PLACES[node.function.name] :],
             *(o.value for o in node.options if o.name == "path"),
         ]
-        if not given or not isinstance(given[0], s.Constant) or not isinstance(given[0].value, str):
+        if not given:
+            return None
+        if not isinstance(given[0], s.Constant) or not isinstance(given[0].value, str):
+            if old.resolve() != new.resolve():
+                notify.get()(
+                    "a computed path stays as it is, so it counts from the new script's folder"
+                )
             return None
         (place, path), prefix = given[0], ""
     else:

@@ -36,6 +36,8 @@ class Evaluator:
         self.file_results: list[Any] = []
         """What each use of a file gave, so that `explain` can replay a definition without them."""
         self.replaying = False
+        self.rounds = 1
+        """How often the comprehensions around the present expression will evaluate it."""
         self.tolerance: float | None = None
         self._handlers: dict[type, Callable[[Any, Scope], Any]] = {
             s.Constant: lambda node, scope: node.value,
@@ -144,7 +146,11 @@ class _Comprehension:
         self.notes: Notes = None
 
     def run(self, scope: Scope) -> Any:
-        self._loop(0, Scope(parent=scope), None, 1)
+        outer = self.evaluate.rounds
+        try:
+            self._loop(0, Scope(parent=scope), None, outer)
+        finally:
+            self.evaluate.rounds = outer
         if self.cases is None:
             return self.items
         everywhere = np.ones(self.cases.count, bool)
@@ -153,6 +159,7 @@ class _Comprehension:
         return Filtered(items, present.reshape(-1, self.cases.count), self.cases, self.notes)
 
     def _loop(self, depth: int, scope: Scope, present: Array | None, repeats: int) -> None:
+        self.evaluate.rounds = repeats
         if depth == len(self.node.loops):
             self.items.append(self.evaluate(self.node.item, scope))
             self.present.append(present)

@@ -10,9 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evlang.engine import limits, working
-from evlang.engine.columns import Column
 from evlang.engine.errors import EvlangError, Place
-from evlang.engine.tables.exchange import from_python
+from evlang.engine.tables.exchange import from_python, to_python
 from evlang.engine.working import Heading, Working
 from evlang.language import syntax as s
 from evlang.language.assertions import verify
@@ -43,7 +42,7 @@ class Interpreter:
         self._evaluate = Evaluator()
 
     def __getitem__(self, name: str) -> Any:
-        return _plain(self.scope[name])
+        return to_python(self.scope[name])
 
     def __setitem__(self, name: str, value: Any) -> None:
         self.scope[name] = from_python(value)
@@ -59,7 +58,7 @@ class Interpreter:
     def run(self, text: str) -> list[Any]:
         """The values that a script prints. If it fails, no name changes."""
         with self.transaction():
-            return [_plain(value) for value in self.execute(Script.of(text))]
+            return [to_python(value) for value in self.execute(Script.of(text))]
 
     def eval(self, text: str) -> Any:
         """The last value that the text prints."""
@@ -170,8 +169,3 @@ def guarded(place: Place | None) -> Iterator[None]:
             raise EvlangError("a number is too large to work with", "rescale the data") from None
     except EvlangError as error:
         raise (error.at(place) if place else error) from None
-
-
-def _plain(value: Any) -> Any:
-    """Python's own lists for Python's users."""
-    return value.tolist() if isinstance(value, Column) else value

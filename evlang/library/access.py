@@ -40,7 +40,7 @@ def field(target: Any, name: str) -> Any:
 def index(target: Any, key: Any) -> Any:
     varying = [key, target] if isinstance(target, PerCase | Filtered) else [key]
     if cases := cases_of(varying):
-        values = aligned([key, target], cases)
+        values = aligned([key, target], cases_of(target) or cases)
         awkward = list(cased_within(values[: len(varying)]))
         return for_each(lambda plain: index(plain[1], plain[0]), values, awkward)
     if isinstance(target, Mass | Sources | Table):

@@ -11,12 +11,21 @@ import numpy as np
 
 from evlang.engine import working
 from evlang.engine.arrays import Array
-from evlang.engine.cases import Cases, Filtered, PerCase, aligned, any_notes, fail, first_notes
+from evlang.engine.cases import (
+    Cases,
+    Filtered,
+    PerCase,
+    aligned,
+    any_notes,
+    fail,
+    first_notes,
+    restrict,
+)
 from evlang.engine.columns import Column, Labels, Numbers, column_of, joined, repeated, truths
 from evlang.engine.errors import EvlangError, LimitError
 from evlang.engine.values import kind_of
 from evlang.library.elementwise import Elementwise, Faults, as_numbers
-from evlang.library.splitting import for_each, merge, restrict
+from evlang.library.splitting import for_each, merge
 
 
 def truth(value: Any, what: str) -> bool:

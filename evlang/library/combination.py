@@ -1,6 +1,7 @@
 """The combination rules. Each is a formula on a block of cases; `fuse` does the rest."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -12,16 +13,16 @@ from evlang.engine.errors import EvlangError
 from evlang.engine.evidence import canonical
 from evlang.engine.evidence import sets as bits
 from evlang.engine.evidence.building import vacuous_where
-from evlang.engine.evidence.conjunction import conjoin, unnormalized
+from evlang.engine.evidence.conjunction import conjoin, conjoin_two, unnormalized
 from evlang.engine.evidence.layout import Block
 from evlang.engine.evidence.mass import Mass
 from evlang.engine.evidence.redistribution import redistribute
 from evlang.engine.evidence.sources import Sources
-from evlang.engine.evidence.storage import Masses
+from evlang.engine.evidence.storage import Dense, Masses
 from evlang.engine.tables.table import Table
 from evlang.library.kinds import Anything
 from evlang.library.per_source import for_each_source, shown
-from evlang.library.registry import method
+from evlang.library.registry import OPERATORS, method
 
 _STEPS_SHOWN = 50
 
@@ -73,6 +74,28 @@ def dempster(sources: Sources) -> Mass:
     """Multiplies the masses of every choice of focal sets onto their intersection, and rescales
     what is not empty to sum 1."""
     return fuse(sources, lambda block: conjoin(block).masses, normalizes=True)
+
+
+def _two_masses(a: Any, b: Any) -> Mass | None:
+    """The commonest call of all, whose arithmetic takes a twentieth of the general checks."""
+    if (
+        type(a) is type(b) is Mass
+        and a.frame is b.frame
+        and a.frame.size <= 5
+        and not (a.cases or b.cases)
+    ):
+        x, y = a.masses, b.masses
+        if (
+            type(x) is Dense
+            and type(y) is Dense
+            and not working.listener.get()
+            and (joint := conjoin_two(x, y))
+        ):
+            return Mass(a.frame, joint)
+    return None
+
+
+OPERATORS["combine"].shortcut = _two_masses
 
 
 @method("combine", "combine sensors using smets", "Smets")
@@ -138,9 +161,10 @@ def _needing(sources: Sources, mask: int, error: EvlangError) -> Sources:
     lacking = sources.masses.of(mask) == 0
     if not lacking.any():
         return sources
-    bad = sources.layout.reduce(
-        np.logical_or if sources.weights is None else np.logical_and, lacking
-    )
+    if sources.weights is None:
+        bad = sources.layout.reduce(np.logical_or, lacking)
+    else:  # only their average is combined
+        bad = sources.layout.reduce(np.logical_and, lacking | (sources.weights == 0))
     notes = fail(bad, error, sources.cases, sources.notes)
     return sources.changed(
         masses=sources.masses.plus_at(mask, 1.0 * sources.layout.spread(bad)), notes=notes

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from evlang.engine.cases import Cased, PerCase, aligned, cases_of, first_notes
+from evlang.engine.cases import PerCase, aligned, cased_within, cases_of, failed, first_notes
 from evlang.engine.columns import Column, Intervals, Labels, Strays, is_number, joined, truths
 from evlang.engine.errors import EvlangError
 from evlang.engine.evidence.frame import Frame, common_frame
@@ -46,13 +46,9 @@ class _Equal(Elementwise):
         a, b = values
         for value, other in (values, values[::-1]):
             if other is None and isinstance(value, PerCase | Mass | Sources) and value.cases:
-                failed = (
-                    np.zeros(value.count, bool) if value.notes is None else value.notes.codes >= 0
-                )
-                return PerCase(
-                    truths(value.column.missing() if isinstance(value, PerCase) else failed),
-                    value.cases,
-                )
+                unknown = failed(value.notes, value.count)
+                unknown = value.column.missing() if isinstance(value, PerCase) else unknown
+                return PerCase(truths(unknown), value.cases)
             if (
                 isinstance(value, LabelSet)
                 and isinstance(other, list)
@@ -91,11 +87,9 @@ class _Equal(Elementwise):
             return shape and all(self._same_cells(a.columns[n], b.columns[n]) for n in a.columns)
         if None not in (a, b) and isinstance(a, Mass | Sources) != isinstance(b, Mass | Sources):
             raise EvlangError(f"`==` cannot compare {kind_of(a)} with {kind_of(b)}")
-        if cases := cases_of([a, b]):
+        if type(a) is type(b) and (cases := cases_of([a, b])):
             pair = aligned([a, b], cases)
-            return for_each(
-                lambda plain: self(*plain), pair, [v for v in pair if isinstance(v, Cased)]
-            )
+            return for_each(lambda plain: self(*plain), pair, list(cased_within(pair)))
         if isinstance(a, Value) and type(a) is type(b):
             return a.source() == b.source() and self(a.rows(), b.rows())
         return isinstance(a, bool) == isinstance(b, bool) and a == b

@@ -12,7 +12,7 @@ from evlang.engine.evidence.classifiers import Classifier, Gaussian, Triangular
 from evlang.engine.evidence.mass import Mass
 from evlang.engine.evidence.sources import Sources
 from evlang.engine.evidence.storage import to_matrix
-from evlang.engine.fuzzy.centroids import Conclusions
+from evlang.engine.fuzzy.centroids import conclusions_of
 from evlang.engine.fuzzy.inference import Inference
 from evlang.engine.fuzzy.learning import learn_rules, term_names
 from evlang.engine.fuzzy.rules import Rules
@@ -24,7 +24,7 @@ from evlang.engine.models import cases_of_rows
 from evlang.engine.tables.induction import DecisionRules
 from evlang.engine.tables.table import Table
 from evlang.library import kinds
-from evlang.library.kinds import Count, Data, Levels, Names, Positive, Single
+from evlang.library.kinds import Count, Data, Names, Positive, Single
 from evlang.library.per_source import stated_weights
 from evlang.library.registry import function, method
 
@@ -88,7 +88,7 @@ def belief(
     inference = Inference(model, data, activation == "product", outside == "clamp")
     if not isinstance(model.output, Fuzzy):
         return inference.classes()
-    conclusions = Conclusions(model.output, model.rules, points, implication == "product")
+    conclusions = conclusions_of(model, model.output, points, implication == "product")
     return inference.numbers(model.output, conclusions.expected_centroid, 8 * len(conclusions.sets))
 
 
@@ -113,7 +113,7 @@ def mamdani(
             )
     inference = Inference(model, data, activation == "product", outside == "clamp")
     return inference.numbers(
-        output, Conclusions(output, model.rules, points, implication == "product").mamdani, 1
+        output, conclusions_of(model, output, points, implication == "product").mamdani, 1
     )
 
 
@@ -140,7 +140,7 @@ def dempster(model: Classifier, data: Data) -> Table:
 
 
 @method("learn", "learn fuzzy birds with terms = 2", "He, Fang and Guo 2004")
-def fuzzy(table: Table, *, terms: Levels | Names = 5) -> Rules:
+def fuzzy(table: Table, *, terms: Count | Names = 5) -> Rules:
     """Fuzzy belief rules: evenly spaced Gaussian terms for each column, `terms` of them or with
     those names, and a rule for each combination that is some row's best match."""
     limits.require(
@@ -227,7 +227,7 @@ def structure(
         model, _one_row(record, "structure"), activation == "product", clamp=False
     )
     return inference.structure(
-        output, Conclusions(output, model.rules, points, implication == "product")
+        output, conclusions_of(model, output, points, implication == "product")
     )
 
 

@@ -13,7 +13,7 @@ from evlang.engine.evidence.mass import Mass
 from evlang.engine.evidence.measures import focal_count
 from evlang.engine.evidence.sources import Sources
 from evlang.engine.evidence.storage import require_dense
-from evlang.library.kinds import Anything, Count, Positive
+from evlang.library.kinds import Anything, Count
 from evlang.library.per_source import for_each_source, show_by_source, shown
 from evlang.library.registry import method
 
@@ -26,22 +26,29 @@ def _each(operand: Sources | Mass, change: Callable[[Sources], Sources]) -> Sour
 
 
 @method("modify", "modify base sensors", "Ni, Lei and Tang 2020")
-def base(
-    sources: Sources | Mass, *, count: Positive | None = None, all: bool = False
-) -> Sources | Mass:
+def base(sources: Sources | Mass, *, count: Anything = None, all: bool = False) -> Sources | Mass:
     """Gives every non-empty set the mass 1/λ more, and rescales, so that no source rules anything
     out. λ is the number of focal sets in the case, or `count`. A source that has mass on every
     set is left alone, unless `all` is true."""
 
     def change(s: Sources) -> Sources:
         require_dense(s.frame.size, s.masses.count)
-        counts = np.full(s.count, count) if count else s.changed(weights=None).per_case(focal_count)
-        notes = fail(counts == 0, EvlangError("all the mass is on the empty set"), s.cases, s.notes)
-        amounts = s.layout.spread(1 / np.maximum(counts, 1e-100))
+        if count is None:
+            counts = s.layout.spread(s.changed(weights=None).per_case(focal_count))
+        else:
+            s, counts = for_each_source(s, count, "`count`")
+        error = EvlangError("λ is 0", "`count` must be above 0, and some mass must be off `{}`")
+        notes = fail(s.layout.reduce(np.minimum, counts) == 0, error, s.cases, s.notes)
+        amounts = 1 / np.maximum(counts, 1e-100)
         if not all:
             amounts[modification.has_every_set(s.masses)] = 0
         if work := working.listener.get():
-            show_by_source(work, f"λ = {counts[shown_case(work, s)]:g}", s, base=amounts)
+            show_by_source(
+                work,
+                f"λ = {counts[s.layout.row(np.array(shown_case(work, s)), 0)]:g}",
+                s,
+                base=amounts,
+            )
         return s.changed(masses=modification.add_base(s.masses, amounts), notes=notes)
 
     return _each(sources, change)

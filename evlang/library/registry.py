@@ -17,7 +17,8 @@ from evlang.engine.cases import Cased, aligned, cased_within, cases_of
 from evlang.engine.errors import EvlangError, unknown
 from evlang.engine.evidence.mass import Mass
 from evlang.engine.evidence.sources import Sources
-from evlang.engine.tables.exchange import from_python
+from evlang.engine.tables.exchange import from_python, to_python
+from evlang.library.kinds import Kind, kind_for
 from evlang.library.signatures import Signature
 from evlang.library.splitting import for_each
 
@@ -37,6 +38,11 @@ class Builtin:
     def signature(self) -> Signature:
         return Signature.of(self.title, self.function)
 
+    @cached_property
+    def operand(self) -> Kind:
+        """What a method's first parameter takes."""
+        return kind_for(next(iter(self.function.__annotations__.values())))
+
     @property
     def summary(self) -> str:
         return " ".join((self.__doc__ or "").split())
@@ -47,7 +53,8 @@ class Builtin:
 
     def __call__(self, /, *arguments: Any, **options: Any) -> Any:
         """From Python, whose values may need converting."""
-        return self.call(list(map(adopt, arguments)), {n: adopt(v) for n, v in options.items()})
+        named = {name: adopt(value) for name, value in options.items()}
+        return to_python(self.call(list(map(adopt, arguments)), named))
 
     def call(self, arguments: Sequence[Any], options: Mapping[str, Any]) -> Any:
         signature, count = self.signature, len(arguments)
@@ -58,13 +65,13 @@ class Builtin:
 
         def run(values: list[Any]) -> Any:
             taken = list(map(signature.convert, parameters, values))  # type: ignore[arg-type]
+            if cases and (own := cases_of(taken)):
+                taken = [v.over(own) if isinstance(v, Mass | Sources) else v for v in taken]
             return self.function(*taken[:count], **dict(zip(options, taken[count:])))
 
         if not (cases := cases_of(values)):
             return run(values)
-        values = [
-            v.over(cases) if isinstance(v, Mass | Sources) else aligned(v, cases) for v in values
-        ]
+        values = aligned(values, cases)
         awkward: list[Cased] = [
             found
             for parameter, value in zip(parameters, values)
@@ -98,24 +105,32 @@ class Operator:
         self.method_first = "using" not in usage
         self.arity = 2 if " from " in usage else 1
         self.methods: list[Builtin] = []
+        self.shortcut: Callable[[Any, Any], Any] = lambda a, b: None
+        """The default method's result for two operands, if there is a quick way to it."""
         self.__doc__ = summary
 
     @property
     def names(self) -> list[str]:
         return list(dict.fromkeys(method.name for method in self.methods))
 
+    @cached_property
+    def _defaults(self) -> list[Builtin]:
+        first: dict[str, Builtin] = {}
+        for method in self.methods:
+            first.setdefault(method.operand.description, method)
+        return list(first.values())
+
     def candidates(self, name: str | None) -> list[Builtin]:
         """The methods with this name or, without one, the default for each kind of operand."""
         if name is None:
-            defaults: dict[str, Builtin] = {}
-            for method in self.methods:
-                defaults.setdefault(method.signature.positional[0].kind.description, method)
-            return list(defaults.values())
-        if name not in self.names:
+            return self._defaults
+        if not (named := [method for method in self.methods if method.name == name]):
             raise unknown("method", str(name), self.names, f"of `{self.name}`")
-        return [method for method in self.methods if method.name == name]
+        return named
 
     def __call__(self, /, *operands: Any, using: str | None = None, **options: Any) -> Any:
+        if len(operands) == 2 and not (using or options) and (quick := self.shortcut(*operands)):
+            return quick
         if self.method_first and using is None:
             if not operands or not isinstance(operands[0], str):
                 raise EvlangError(
@@ -131,11 +146,14 @@ class Operator:
     def apply(self, name: str | None, operands: Sequence[Any], options: Mapping[str, Any]) -> Any:
         if self.arity == 1 and len(operands) != 1:
             operands = [list(operands)]
+        pair = operands[0] if operands and type(operands[0]) is list else ()
+        if len(pair) == 2 and not (name or options) and (quick := self.shortcut(*pair)):
+            return quick
         if len(operands) != self.arity:
             raise EvlangError(f"`{self.name}` takes a model and data")
         methods = self.candidates(name)
         for method in methods:
-            if method.signature.positional[0].kind.accepts(operands[0]):
+            if method.operand.accepts(operands[0]):
                 work = working.listener.get()
                 if work:
                     work.begin(method.title)
@@ -148,7 +166,7 @@ class Operator:
         raise self._refusal(name, methods, operands[0])
 
     def _refusal(self, name: str | None, methods: list[Builtin], operand: Any) -> EvlangError:
-        kinds = [method.signature.positional[0].kind for method in methods]
+        kinds = [method.operand for method in methods]
         wanted = kinds[0]._replace(description=" or ".join(kind.description for kind in kinds))
         error = wanted.refusal(operand, f"`{methods[0].title if name else self.name}`")
         if isinstance(operand, Mass) and "sources" in wanted.description:
@@ -157,7 +175,7 @@ class Operator:
                 "inside a list, record or call, a comma ends the operand: "
                 f"write `{self.name} [m1, m2]`",
             )
-        fitting = [m.name for m in self.methods if m.signature.positional[0].kind.accepts(operand)]
+        fitting = [m.name for m in self.methods if m.operand.accepts(operand)]
         if fitting:
             error.hint = f"for this operand, the methods are {', '.join(fitting)}"
         return error

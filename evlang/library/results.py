@@ -7,11 +7,12 @@ import numpy as np
 from evlang.engine import working
 from evlang.engine.arrays import leaders
 from evlang.engine.cases import PerCase, as_column, cases_of, one_case
-from evlang.engine.columns import Column, Labels, joined
+from evlang.engine.columns import Column, Labels
 from evlang.engine.errors import EvlangError
 from evlang.engine.evidence import measures
+from evlang.engine.evidence.comparison import side_by_side
 from evlang.engine.evidence.frame import Frame, common_frame
-from evlang.engine.evidence.mass import Mass, side_by_side
+from evlang.engine.evidence.mass import Mass
 from evlang.engine.evidence.sources import Sources
 from evlang.engine.labels import LabelSet
 from evlang.engine.matter.model import Matter
@@ -107,9 +108,10 @@ def cases(x: Anything) -> Column | list[Any]:
 
 
 @function(EVIDENCE, "compare(sensors, softened = sensors |> modify base |> combine)")
-def compare(sources: Sources, **more: Anything) -> Table:
+def compare(sources: Sources, **more: Anything) -> Table | CaseTable:
     """A row for every rule, for the pipelines of Ni and of Deng Yong, and for each named mass, with
-    the hypothesis that wins. A rule that has no answer gets `*` and a note."""
+    the hypothesis that wins. A rule that has no answer gets `*` and a note. Past 64 focal sets,
+    the composite ones share a column."""
     combine, modify, weight = (OPERATORS[name] for name in ("combine", "modify", "weight"))
     rules: dict[str, Any] = {
         name: lambda s, rule=name: combine(s, using=rule) for name in combine.names
@@ -120,7 +122,7 @@ def compare(sources: Sources, **more: Anything) -> Table:
     with working.quietly(), working.setting(working.listener, None):
         for name, rule in rules.items():
             try:
-                rows[name] = decidable(rule(sources))
+                rows[name] = rule(sources)
             except EvlangError as error:
                 notes = Labels(np.zeros(sources.count, int), [error.message])
                 rows[name] = Mass(frame, sources[1].masses, sources.cases, notes)
@@ -129,6 +131,5 @@ def compare(sources: Sources, **more: Anything) -> Table:
             given(sources) if callable(given) else given, f"`{name}` of `compare`"
         )
         common_frame([frame, mass.frame])
-        rows[f"{name}_given" if name in rows else name] = decidable(mass)
-    winners = [frame.choices(leaders(m.masses.measure(measures.pignistic))) for m in rows.values()]
-    return side_by_side(rows, "rule", joined(winners))
+        rows[f"{name}_given" if name in rows else name] = mass
+    return side_by_side(rows, "rule", best=True)

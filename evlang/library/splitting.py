@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from evlang.engine import working
 from evlang.engine.arrays import Array
 from evlang.engine.cases import (
     Cased,
@@ -15,10 +16,12 @@ from evlang.engine.cases import (
     PerCase,
     as_column,
     cased_within,
-    fail,
+    failed,
     first_notes,
     groups_of,
+    joined_notes,
     map_cased,
+    report,
 )
 from evlang.engine.columns import Labels, joined
 from evlang.engine.errors import EvlangError, LimitError
@@ -31,10 +34,6 @@ Part = tuple[Array, Cases, Any]
 """Some cases, by their positions in the whole and by their own keys, and their value."""
 
 
-def restrict(value: Any, positions: Array, cases: Cases) -> Any:
-    return map_cased(value, lambda item: item.select(positions, cases))
-
-
 def for_each(
     compute: Callable[[list[Any]], Any], values: list[Any], awkward: Sequence[Cased]
 ) -> Any:
@@ -45,31 +44,36 @@ def for_each(
     cases = awkward[0].cases
     assert cases
     notes = first_notes(value.notes for value in awkward)
-    plain, failed = (
-        set(map(id, awkward)),
-        np.zeros(cases.count, bool) if notes is None else notes.codes >= 0,
-    )
+    plain, hopeless = set(map(id, awkward)), failed(notes, cases.count)
     parts: list[Part] = []
-    errors: dict[str, tuple[EvlangError, list[Array]]] = {}
+    errors: list[EvlangError] = []
+    which = np.full(cases.count, -1)
     for group in groups_of(awkward):
-        if not len(positions := group[~failed[group]]):
+        if not len(positions := group[~hopeless[group]]):
             continue
         some = cases.take(positions)
 
         def narrow(item: Cased, at: Array = positions, some: Cases = some) -> Any:
-            return item.one(at[0]) if id(item) in plain else item.select(at, some)
+            return item.shared(at, some) if id(item) in plain else item.select(at, some)
 
         try:
-            parts.append((positions, some, compute(map_cased(values, narrow))))
+            with working.quietly():  # one line for all groups comes below
+                parts.append((positions, some, compute(map_cased(values, narrow))))
         except LimitError:
             raise
         except EvlangError as error:
-            errors.setdefault(error.message, (error, []))[1].append(positions)
-    for found, where in errors.values():
-        if not parts and len(errors) == 1:  # what is wrong in every case is wrong in the script
-            raise found
-        notes = fail(np.isin(np.arange(cases.count), np.concatenate(where)), found, cases, notes)
-    return merge(parts, cases, notes)
+            which[positions] = len(errors)
+            errors.append(error)
+    if not parts and len({error.message for error in errors}) == 1:
+        raise errors[0]  # what is wrong in every case is wrong in the script
+    if errors:
+        notes = first_notes([notes, Labels(which, [error.message for error in errors])])
+    result = merge(parts, cases, notes)
+    before, after = (
+        first_notes(found.notes for found in cased_within(v)) for v in (values, result)
+    )
+    report(failed(after, cases.count) & ~failed(before, cases.count), after, cases)
+    return result
 
 
 def merge(parts: list[Part], cases: Cases, notes: Notes) -> Any:
@@ -91,14 +95,8 @@ def merge(parts: list[Part], cases: Cases, notes: Notes) -> Any:
     order = np.zeros(cases.count, np.intp)
     order[positions] = np.arange(len(positions))
     inner = [first_notes(found.notes for found in cased_within(value)) for value in values]
-    if any(own is not None for own in inner):
-        filled = [
-            Labels(np.full(c.count, -1), []) if own is None else own
-            for (_, c, _), own in zip(parts, inner)
-        ]
-        together = joined(filled)
-        assert isinstance(together, Labels)
-        notes = first_notes([notes, together.pick(order)])
+    counts = [some.count for _, some, _ in parts]
+    notes = first_notes([notes, joined_notes(list(zip(inner, counts)), order)])
     if kinds == {Mass}:
         masses = stack([value.over(some).masses for _, some, value in parts])
         return Mass(common_frame(value.frame for value in values), masses.take(order), cases, notes)

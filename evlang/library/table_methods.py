@@ -110,8 +110,8 @@ def _weighted(table: Table, weights: Array, title: str = "Weights", **figures: A
 def weight_by_entropy(table: Table, *, scale: Literal["minmax", "none"] = "minmax") -> Table:
     """In proportion to 1 − e, where e is the entropy of a criterion's values, rescaled to [0, 1]
     unless `scale` is "none". A criterion that tells rows apart weighs more."""
-    entropies = weighting.entropies(weighting.spread_out(table), scale == "minmax")
-    return _weighted(table, 1 - entropies, "Entropies and weights", entropy=entropies)
+    divergences = weighting.divergences(weighting.spread_out(table), scale == "minmax")
+    return _weighted(table, divergences, "Entropies and weights", entropy=1 - divergences)
 
 
 @method("weight", "weight critic offers", "Diakoulaki, Mavrotas and Papayannakis")

@@ -30,6 +30,7 @@ from evlang.library.registry import function
 from evlang.library.splitting import for_each
 
 AREA = "Tables"
+_DIGITS = re.compile("([0-9]+)")
 
 
 @function(AREA, "columns(offers)")
@@ -110,16 +111,11 @@ def where(t: Table, keep: Column) -> Table:
     return t.take(np.flatnonzero(flags(keep, "`where`")))
 
 
-def _natural(label: object) -> list[Any]:
+def _natural(label: object) -> str:
     """Digits count by their value, so that C2 comes before C10."""
-    text = label_text(label)
-    return [
-        [
-            int(part) if i % 2 else part.casefold()
-            for i, part in enumerate(re.split(r"([0-9]{1,99})", text))
-        ],
-        text,
-    ]
+    parts = _DIGITS.split(text := label_text(label))
+    parts[1::2] = [digits.zfill(24) for digits in parts[1::2]]
+    return f"{''.join(parts).casefold()}\0{text}"
 
 
 def _sort_key(t: Table, name: str) -> Array:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from decimal import Decimal
 from math import fsum
 from typing import Any
 
@@ -97,6 +98,8 @@ def mass_from_entries(
         twice = next(mask for mask in masks if masks.count(mask) > 1)
         raise EvlangError(f"the set `{frame.spell(twice)}` is written twice", "give it one mass")
     amounts = [amount for _, amount in entries]
+    if frame.size <= 5 and (plain := _plainly_right(frame, masks, amounts)):
+        return plain
     cases = cases_of(amounts)
     amounts = aligned(amounts, cases) if cases else amounts
     values = np.zeros((len(masks), cases.count if cases else 1))
@@ -114,7 +117,7 @@ def mass_from_entries(
     if len(rests) > 1:
         raise EvlangError("only one set can take the `rest`")
     if rests:
-        rest = 1 - (values.sum(axis=0) if cases else np.array([fsum(values[:, 0])]))
+        rest = 1 - values.sum(axis=0) if cases else np.array([_decimal_rest(values[:, 0].tolist())])
         values[rests[0]] = np.where(rest > DUST / 2, rest, 0)
     masses = from_matrix(frame.size, masks, values)
     whose = f" of `{name}`" if name else ""
@@ -124,6 +127,25 @@ def mass_from_entries(
             general = EvlangError("the masses are negative, missing or do not sum to 1")
             notes = fail(rows, general if cases else error(0), cases, notes)
     return Mass(frame, rescaled(vacuous_where(masses, notes)), cases, notes)
+
+
+def _plainly_right(frame: Frame, masks: list[int], amounts: list[Any]) -> Mass | None:
+    """Scripts build thousands of small masses, and checks on arrays would cost ten times more."""
+    numbers = [amount for amount in amounts if amount is not REST]
+    if not all(type(x) is float and 0 <= x <= 1 for x in numbers) or len(masks) > len(numbers) + 1:
+        return None
+    rest = _decimal_rest(numbers) if len(numbers) < len(masks) else 0.0
+    if rest < 0 or 0 < rest <= DUST or abs(fsum(numbers) + rest - 1) > DUST:
+        return None
+    values = np.zeros((2**frame.size, 1))
+    for mask, amount in zip(masks, amounts):
+        values[mask, 0] = rest if amount is REST else amount
+    return Mass(frame, Dense(frame.size, values))
+
+
+def _decimal_rest(masses: list[float]) -> float:
+    """As on paper: the rest of 0.5, 0.2 and 0.1 is 0.2, not 0.19999999999999996."""
+    return float(1 - sum(Decimal(repr(mass)) for mass in masses if abs(mass) < 1e9))
 
 
 def mass_from_array(frame: Frame, array: Array, normalized: bool) -> Mass:

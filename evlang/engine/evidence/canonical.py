@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from evlang.engine.arrays import ROUNDOFF, Array
+from evlang.engine.evidence.conjunction import conjoin, unnormalized
 from evlang.engine.evidence.lattice import Lattice, smallest_lattice
 from evlang.engine.evidence.layout import Block
 from evlang.engine.evidence.storage import Masses, stack
@@ -29,16 +30,17 @@ def cautious(block: Block, normalize: bool) -> Masses:
 def _least(block: Block, lattice: Lattice, normalize: bool) -> Masses:
     shape = (lattice.count, block.width, block.cases)
     log_w, error = (part.reshape(shape) for part in log_weights(lattice, block.masses))
-    # Starting from the first source's own commonalities keeps the rule exactly idempotent.
+    # The result is the first source, combined with what the others say more strongly. Leaving
+    # that source as it is keeps the rule exactly idempotent.
     lower = log_w.min(axis=1) - log_w[:, 0]
     lower[lower > -2 * error.max(axis=1)] = 0
-    log_q = np.log(lattice.transform("above", lattice.load(block.source(0))))
-    log_q += lower.sum(axis=0) - lattice.transform("above", lower)
-    noise = ROUNDOFF * lattice.depth * (4 + abs(log_q) + abs(lower).sum(axis=0))
+    log_q = lower.sum(axis=0) - lattice.transform("above", lower)
+    noise = ROUNDOFF * lattice.depth * (4 + abs(lower).sum(axis=0))
     if normalize:
         log_q[0] = -np.inf
-        log_q -= log_q.max(axis=0)
+        log_q = np.maximum(log_q - log_q.max(axis=0), -700)
     q = np.exp(log_q)
-    masses = lattice.transform("mobius", q)
-    masses[masses <= lattice.transform("spill", q * noise)] = 0
-    return lattice.store(masses / masses.sum(axis=0))
+    more = lattice.transform("mobius", q)
+    more[more <= lattice.transform("spill", q * noise)] = 0
+    both = Block(stack([block.source(0), lattice.store(more / more.sum(axis=0))]), 2)
+    return conjoin(both).masses if normalize else unnormalized(both)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -45,6 +46,25 @@ def conjoin(block: Block) -> Conjunction:
     with suppress(Crowded):
         return _summed(block, *sparse_product(block, most_pairs=2**masses.size / 2))
     return _on_lattice(block, PowerSet(masses.size))
+
+
+@cache
+def _intersections(size: int) -> Array:
+    """[C, A, B] is 1 where A ∩ B = C. The empty set's layer instead marks all pairs that meet."""
+    masks = np.arange(2**size)
+    table = masks[:, None, None] == masks[:, None] & masks
+    table[0] = ~table[0]
+    return np.asarray(table.reshape(-1, 2**size), float)
+
+
+def conjoin_two(a: Dense, b: Dense) -> Dense | None:
+    """Two lone masses on a small frame, in two products. None if they need `conjoin`'s care."""
+    joint = _intersections(a.size).dot(a.values).reshape(-1, len(a.values)).dot(b.values)
+    if (agreement := joint.item(0)) < 1e-8:
+        return None
+    joint /= agreement
+    joint[0, 0] = 0.0
+    return Dense(a.size, joint)
 
 
 def unnormalized(block: Block, conflict_to: int = 0) -> Masses:

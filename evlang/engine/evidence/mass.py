@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from evlang.engine.arrays import Array
-from evlang.engine.cases import Cased, Cases, Notes, cases_of, select_notes
-from evlang.engine.columns import Column, Labels, Numbers, joined
+from evlang.engine.cases import Cased, Cases, Notes, failed, select_notes
+from evlang.engine.columns import Column, Labels, Numbers
 from evlang.engine.evidence import sets as bits
 from evlang.engine.evidence.frame import Frame
-from evlang.engine.evidence.storage import Masses, stack, to_matrix
+from evlang.engine.evidence.storage import Masses, to_matrix
 from evlang.engine.tables.table import Table, free_name
 
 _WIDEST = 64
@@ -65,20 +64,30 @@ def answered(masses: Masses, notes: Notes) -> Masses:
     return masses if notes is None else masses.scaled(1.0 * (notes.codes < 0))
 
 
-def mass_columns(frame: Frame, masses: Masses, notes: Notes) -> tuple[Array, dict[str, Column]]:
-    """A column for each focal set, if they are few, and the row of masses behind each row."""
-    focal = (
-        answered(masses, notes).focal()
-        if notes is None or notes.missing().any()
-        else masses.focal()
-    )
-    if focal.shape[1] > _WIDEST:
-        return long_columns(frame, masses, notes, spelt=True)
-    values = to_matrix(answered(masses, notes), focal)
-    if notes is not None:
-        values[:, notes.codes >= 0] = np.nan
-    columns = zip(map(frame.spell, bits.decode(focal)), values)
-    return np.arange(masses.count), {name: Numbers(row, computed=True) for name, row in columns}
+def mass_columns(
+    frame: Frame, masses: Masses, notes: Notes, summarize: bool = False
+) -> tuple[Array, dict[str, Column]]:
+    """A column for each focal set, if they are few, and the row of masses behind each row.
+
+    Of too many sets, `summarize` keeps the single hypotheses and the frame, and sums the others.
+    """
+    given = masses
+    if notes is not None and notes.missing().any():
+        masses = answered(masses, notes)
+    focal = masses.focal()
+    if focal.shape[1] <= _WIDEST:
+        figures = dict(zip(map(frame.spell, bits.decode(focal)), to_matrix(masses, focal)))
+    elif summarize:
+        sizes = bits.cardinality(focal)
+        plain = bits.decode(focal[:, (sizes <= 1) | (sizes == frame.size)])
+        figures = {frame.spell(mask): masses.of(mask) for mask in plain}
+        sizes = bits.cardinality(masses.sets)
+        figures[free_name("other sets", figures)] = masses.where((sizes > 1) & (sizes < frame.size))
+    else:
+        return long_columns(frame, given, notes, spelt=True)
+    hidden = failed(notes, masses.count)
+    columns = {name: Numbers(row, computed=True).masked(hidden) for name, row in figures.items()}
+    return np.arange(masses.count), dict(columns)
 
 
 def long_columns(
@@ -97,33 +106,3 @@ def long_columns(
     hidden = notes.codes[owner] >= 0
     kept = np.flatnonzero(~hidden | (np.diff(owner, prepend=-1) > 0))
     return owner[kept], {name: c.masked(hidden).take(kept) for name, c in columns.items()}
-
-
-def side_by_side(masses: Mapping[str, Mass], heading: str, best: Column | None = None) -> Table:
-    """A row for each of several masses on one frame, case by case."""
-    cases = cases_of(dict(masses))
-    parts = [mass.over(cases) if cases else mass for mass in masses.values()]
-    frame, count = parts[0].frame, parts[0].count
-    order = np.arange(len(parts) * count).reshape(-1, count).T.ravel()
-    notes: Notes = None
-    if any(part.notes is not None for part in parts):
-        fine = Labels(np.full(count, -1), [])
-        every = joined([fine if part.notes is None else part.notes for part in parts])
-        assert isinstance(every, Labels)
-        notes = every.pick(order)
-    owner, columns = mass_columns(frame, stack([part.masses for part in parts]).take(order), notes)
-    key = free_name(heading, columns)
-    table: dict[str, Column] = {key: Labels(owner % len(parts), list(masses)), **columns}
-    if best is not None:
-        best = best.take(order)
-        table[free_name("best", table)] = (
-            best if notes is None else best.masked(notes.codes >= 0)
-        ).take(owner)
-    if notes is not None:
-        table[free_name("note", table)] = Labels(notes.codes[owner] + 1, ["", *notes.labels])
-    if cases:
-        return Table({free_name("case", table): cases.keys.take(owner // len(parts)), **table})
-    result = Table(table)
-    result.key = key if len(owner) == len(parts) else None
-    result.made_by = ("compare", list(columns))
-    return result

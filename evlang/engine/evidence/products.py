@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import reduce
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -14,7 +15,6 @@ from evlang.engine.evidence.layout import Block
 from evlang.engine.evidence.storage import Masses, Sparse
 
 Rows = TypeVar("Rows")
-_PAIRS_AT_ONCE = 2**20
 _THIN = "thin the sources with `modify summarize`"
 
 
@@ -115,7 +115,7 @@ def pair_up(a: Sparse, b: Sparse) -> Iterator[tuple[Array, Array]]:
     """Each entry of `a` with each entry of the same row of `b`, as indices that broadcast."""
     partners = np.diff(b.starts)[a.rows]
     ends = np.cumsum(partners)
-    cuts = np.searchsorted(ends, np.arange(_PAIRS_AT_ONCE, partners.sum(), _PAIRS_AT_ONCE))
+    cuts = np.searchsorted(ends, np.arange(CACHE, partners.sum(), CACHE))
     for left in np.split(np.arange(len(a.rows)), cuts):
         if a.count == 1:
             yield left[:, None], np.arange(len(b.rows))[None]
@@ -135,53 +135,53 @@ def _meet(a: Scaled, b: Scaled, most_pairs: float) -> Scaled:
         ((left.values, left.rows), (right.values, right.rows)) if plain else (a.split(), b.split())
     )
     parts: list[Scaled] = []
+    waiting, merge_at, shrinking = 0, limits.FOCAL_SETS, True
     for i, j in pair_up(left, right):
         sets = (left.sets.take(i, axis=1) & right.sets.take(j, axis=1)).reshape(len(left.sets), -1)
-        hit = np.bitwise_or.reduce(sets) != 0
-        kept = slice(None) if hit.all() else np.flatnonzero(hit)
-        sets = sets if isinstance(kept, slice) else sets.take(kept, axis=1)
-        rows = np.zeros(sets.shape[1], np.intp) if left.count == 1 else left.rows[i[kept]]
-        products = Sparse(left.size, left.count, rows, sets, (x[i] * y[j]).ravel()[kept])
-        parts.append(
-            _merged(products, None if plain else (x_powers[i] + y_powers[j]).ravel()[kept])
-        )
-        sizes = [len(part.masses.rows) for part in parts]
-        if (
-            sum(sizes) > max(2 * sizes[0], limits.FOCAL_SETS)
-            or sum(sizes) > limits.FOCAL_SETS * left.count
-        ):
-            parts = [_joined(parts)]
-    return _joined(parts)
+        kept = np.flatnonzero(reduce(np.bitwise_or, sets) != 0)
+        rows = np.zeros(len(kept), np.intp) if left.count == 1 else left.rows[i[kept]]
+        values = (x[i] * y[j]).take(kept)
+        products = Sparse(left.size, left.count, rows, sets.take(kept, axis=1), values)
+        parts.append(Scaled(products, None if plain else (x_powers[i] + y_powers[j]).take(kept)))
+        if shrinking:  # merging in the cache pays for as long as it halves the entries
+            parts[-1] = _merged(*parts[-1])
+            shrinking = 2 * len(parts[-1].masses.rows) < len(kept)
+        if (waiting := waiting + len(parts[-1].masses.rows)) > merge_at:
+            parts, waiting = [_joined(parts)], 0
+            merge_at = max(merge_at, len(parts[0].masses.rows))
+    return parts[0] if len(parts) == 1 else _joined(parts)
 
 
 def _joined(parts: list[Scaled]) -> Scaled:
-    whole = parts[0]
-    if len(parts) > 1:
-        pieces = [part.masses for part in parts]
-        entries = Sparse(
-            whole.masses.size,
-            whole.masses.count,
-            np.concatenate([piece.rows for piece in pieces]),
-            np.concatenate([piece.sets for piece in pieces], axis=1),
-            np.concatenate([piece.values for piece in pieces]),
-        )
-        powers = [part.exponents for part in parts if part.exponents is not None]
-        whole = _merged(entries, np.concatenate(powers) if powers else None)
+    pieces = [part.masses for part in parts]
+    entries = Sparse(
+        pieces[0].size,
+        pieces[0].count,
+        np.concatenate([piece.rows for piece in pieces]),
+        np.concatenate([piece.sets for piece in pieces], axis=1),
+        np.concatenate([piece.values for piece in pieces]),
+    )
+    powers = [part.exponents for part in parts if part.exponents is not None]
+    parts.clear()  # their memory can serve what follows
+    del pieces
+    whole = _merged(entries, np.concatenate(powers) if powers else None)
     limits.require(np.diff(whole.masses.starts).max(), limits.FOCAL_SETS, "focal sets", _THIN)
     limits.require(whole.masses.sets.size, limits.DENSE_MASSES, "masses", _THIN)
     return whole
 
 
 def _merged(entries: Sparse, exponents: Array | None) -> Scaled:
-    """Add up the entries that have the same row and set."""
-    order, starts = bits.group(entries.rows, entries.sets)
+    """Add up, in place, the entries that have the same row and set."""
+    order, starts = bits.repeats(entries.rows, entries.sets)
     if len(starts) == len(order):
         return Scaled(entries, exponents)
-    values, merged, top = entries.values[order], entries.entries(order[starts]), None
+    values, firsts = entries.values[order], order[starts]
     if exponents is not None:
         top = np.maximum.reduceat(exponents[order], starts)
-        values = np.ldexp(
-            values, exponents[order] - np.repeat(top, np.diff(starts, append=len(order)))
-        )
-    merged.values = np.add.reduceat(values, starts)
-    return Scaled(merged, top)
+        values = np.ldexp(values, exponents[order] - top.repeat(np.diff(starts, append=len(order))))
+        exponents[firsts] = top
+    entries.values[firsts] = np.add.reduceat(values, starts)
+    keep = np.ones(len(entries.rows), bool)
+    keep[order], keep[firsts] = False, True
+    kept = np.flatnonzero(keep)
+    return Scaled(entries.entries(kept), None if exponents is None else exponents[kept])

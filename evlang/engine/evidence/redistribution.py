@@ -7,12 +7,13 @@ from contextlib import suppress
 import numpy as np
 
 from evlang.engine import limits
-from evlang.engine.arrays import CACHE, ROUNDOFF, Array, ratio, reciprocal_nodes, slices
+from evlang.engine.arrays import CACHE, ROUNDOFF, Array, reciprocal_nodes, slices
 from evlang.engine.errors import LimitError
+from evlang.engine.evidence import sets as bits
 from evlang.engine.evidence.conjunction import conjoin
 from evlang.engine.evidence.lattice import Lattice, smallest_lattice
 from evlang.engine.evidence.layout import Block
-from evlang.engine.evidence.storage import Masses, Sparse, build, stack
+from evlang.engine.evidence.storage import Masses, build, stack
 
 
 def redistribute(block: Block, by_product: bool) -> Masses:
@@ -42,32 +43,69 @@ def _returns(block: Block, by_product: bool) -> Masses:
         if by_product
         else "thin the sources with `modify summarize`",
     )
-    parts = block.split(round(choices) * block.width, 4 * CACHE)
-    return stack([_by_listing(part, focal_counts, by_product) for part in parts])
+    parts = block.split(block.width * min(round(choices), 64))
+    return stack([_by_listing(part, round(choices), by_product) for part in parts])
 
 
-def _by_listing(block: Block, focal_counts: Array, by_product: bool) -> Masses:
-    entries: Sparse = block.masses.sparse()
-    starts = entries.starts[:-1].reshape(block.width, 1, -1)
-    ends = entries.starts[1:].reshape(block.width, 1, -1)
-    strides = np.cumprod([1, *focal_counts])
-    gains = np.zeros(len(entries.rows))
-    for some in slices(int(strides[-1]), block.width * block.cases, 4 * CACHE):
-        places = np.arange(some.start, some.stop) // strides[:-1, None] % focal_counts[:, None]
-        chosen = (starts + places[:, :, None]).reshape(block.width, -1, block.cases)
-        real = (chosen < ends).all(axis=0)
-        chosen = np.minimum(chosen, ends - 1)
-        meet = np.any([np.bitwise_and.reduce(words[chosen]) for words in entries.sets], axis=0)
-        chosen = chosen[:, real & ~meet]
-        claims = masses = entries.values[chosen]
+def _slots(block: Block, most: int) -> tuple[Array, Array]:
+    """Focal sets (words, source, slot, case) and masses (source, slot, case), padded with zeros.
+
+    Where the cases use nearly the same sets they share slots, and the sets have one case.
+    """
+    entries = block.masses.sparse()
+    source, case = np.divmod(entries.rows, block.cases)
+    order, starts = bits.group(source, entries.sets)
+    owners = source[order[starts]]
+    shared = np.log2(np.bincount(owners)).sum() <= np.log2(most) + 1
+    slot = np.arange(len(source)) - entries.starts[entries.rows]
+    if shared:
+        own = np.arange(len(starts)) - np.searchsorted(owners, owners)
+        slot[order] = np.repeat(own, np.diff(starts, append=len(order)))
+    masses = np.zeros((block.width, slot.max() + 1, block.cases))
+    sets = np.zeros((len(entries.sets), *masses.shape[:2], 1 if shared else block.cases), np.uint64)
+    masses[source, slot, case] = entries.values
+    sets[:, source, slot, case * (not shared)] = entries.sets
+    return sets, masses
+
+
+def _by_listing(block: Block, choices: int, by_product: bool) -> Masses:
+    sets, masses = _slots(block, choices)
+    counts = masses.any(axis=2).sum(axis=1)
+    strides, sources = np.cumprod([1, *counts]), np.arange(block.width)[:, None]
+    gains = np.zeros(masses.shape)
+    for some in slices(int(strides[-1]), block.width * block.cases):
+        slots = np.arange(some.start, some.stop) // strides[:-1, None] % counts[:, None]
+        clash = ~np.bitwise_and.reduce(sets[:, sources, slots], axis=1).any(axis=0)
+        slots, clash = slots[:, clash.any(axis=1)], clash[clash.any(axis=1)]
+        claims = given = masses[sources, slots]
         if by_product:
-            sets, claims = entries.sets[:, chosen], np.empty_like(masses)
-            for source in range(block.width):
-                same = (sets == sets[:, source : source + 1]).all(axis=0)
-                claims[source] = np.where(same, masses, 1).prod(axis=0) / same.sum(axis=0)
-        shares = claims * ratio(masses.prod(axis=0), claims.sum(axis=0))
-        gains += np.bincount(chosen.ravel(), shares.ravel(), len(gains))
-    return build(entries.size, block.cases, entries.rows % block.cases, entries.sets, gains)
+            claims = _product_claims(sets[:, sources, slots], given)
+        claims *= given.prod(axis=0) * clash / np.maximum(claims.sum(axis=0), 1e-300)
+        for gain, slot, shares in zip(gains, slots, claims):
+            gain += _sums_by(slot, shares, len(gain))
+    sets = np.broadcast_to(sets, (len(sets), *gains.shape)).reshape(len(sets), -1)
+    return build(
+        block.masses.size, block.cases, np.arange(gains.size) % block.cases, sets, gains.ravel()
+    )
+
+
+def _product_claims(sets: Array, masses: Array) -> Array:
+    """The first source to choose a set claims the product of all who did; the others, nothing."""
+    claims = masses.copy()
+    for later in range(1, len(masses)):
+        same = (sets[:, :later] == sets[:, later : later + 1]).all(axis=0)
+        for first in np.flatnonzero(same.any(axis=(1, 2))):
+            rows = np.flatnonzero(same[first].any(axis=1))
+            claims[first, rows] *= np.where(same[first, rows], masses[later, rows], 1)
+            claims[later, rows] *= ~same[first, rows]
+    return claims
+
+
+def _sums_by(slots: Array, shares: Array, count: int) -> Array:
+    if count <= 32:
+        return np.asarray((np.arange(count)[:, None] == slots) @ shares)
+    cells = slots[:, None] * shares.shape[1] + np.arange(shares.shape[1])
+    return np.bincount(cells.ravel(), shares.ravel(), count * shares.shape[1]).reshape(count, -1)
 
 
 def _by_integral(block: Block, lattice: Lattice) -> Masses:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from evlang.engine.arrays import Array
+from evlang.engine.arrays import Array, runs, slices
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
@@ -58,43 +58,60 @@ def from_members(flags: Array) -> Array:
     return raw.view("<u8").T.copy()
 
 
-def group(rows: Array, sets: Array) -> tuple[Array, Array]:
-    """An order that sorts by row and brings equal sets together, and where each group starts.
+def _hash_order(rows: Array, sets: Array) -> tuple[Array, Array]:
+    """An order that sorts by row and then by a hash of the set, and those keys in that order.
 
     Row, hash and position are packed in one word, since sorting values is several times faster
-    than `argsort`. Sets with the same hash are then compared exactly.
+    than `argsort`.
     """
     count = len(rows)
     low_bits, row_bits = count.bit_length(), int(rows.max(initial=0)).bit_length()
     keys = np.zeros(count, np.uint64)
-    for words in sets:
-        keys ^= words
-        keys ^= keys >> np.uint64(32)
-        keys *= _MIX
-    keys >>= np.uint64(row_bits + low_bits)
-    if row_bits:
-        keys |= rows.astype(np.uint64) << np.uint64(64 - row_bits - low_bits)
-    keys <<= np.uint64(low_bits)
-    keys |= np.arange(count, dtype=np.uint64)
+    for some in slices(count, 2):
+        part = keys[some]
+        for words in sets[:, some]:
+            part ^= words
+            part ^= part >> np.uint64(32)
+            part *= _MIX
+        part >>= np.uint64(row_bits + low_bits)
+        if row_bits:
+            part |= rows[some].astype(np.uint64) << np.uint64(64 - row_bits - low_bits)
+        part <<= np.uint64(low_bits)
+        part |= np.arange(some.start, some.stop, dtype=np.uint64)
     keys.sort()
     order = (keys & np.uint64(2**low_bits - 1)).view(np.int64)
     keys >>= np.uint64(low_bits)
-    new = np.ones(count, bool)
-    new[1:] = keys[1:] != keys[:-1]
-    repeats = np.flatnonzero(~new)
+    return order, keys
 
-    def differ(at: Array) -> Array:
-        this, last = order[at], order[at - 1]
-        return np.asarray(np.any([words[this] != words[last] for words in sets], axis=0))
 
-    if len(collisions := repeats[differ(repeats)]):
+def _separated(order: Array, keys: Array, sets: Array) -> tuple[Array, Array]:
+    """Compare sets with equal keys exactly, and sort again the few that only share a hash."""
+
+    def differ(positions: Array) -> Array:
+        ordered = sets.take(positions, axis=1)
+        return np.append(True, (ordered[:, 1:] != ordered[:, :-1]).any(axis=0))[: len(positions)]
+
+    new = np.append(True, keys[1:] != keys[:-1])[: len(keys)]
+    if (collisions := differ(order) & ~new).any():
         clashing = np.unique(keys[collisions])
-        edges = zip(np.searchsorted(keys, clashing), np.searchsorted(keys, clashing, "right"))
-        mixed = np.concatenate([np.arange(start, end) for start, end in edges])
+        starts = np.searchsorted(keys, clashing)
+        mixed = runs(starts, np.searchsorted(keys, clashing, "right") - starts)
         order[mixed] = order[mixed][np.lexsort((*sets[:, order[mixed]], keys[mixed]))]
-        mixed = mixed[~new[mixed]]
-        new[mixed] = differ(mixed)
+        new[mixed] |= differ(order[mixed])
     return order, np.flatnonzero(new)
+
+
+def group(rows: Array, sets: Array) -> tuple[Array, Array]:
+    """An order that sorts by row and brings equal sets together, and where each group starts."""
+    return _separated(*_hash_order(rows, sets), sets)
+
+
+def repeats(rows: Array, sets: Array) -> tuple[Array, Array]:
+    """As `group`, but perhaps leaving out entries that are surely the only ones of their row and set."""
+    order, keys = _hash_order(rows, sets)
+    same = np.concatenate([[False], keys[1:] == keys[:-1], [False]])
+    shared = slice(None) if 2 * same.sum() > len(keys) else np.flatnonzero(same[1:] | same[:-1])
+    return _separated(order[shared], keys[shared], sets)
 
 
 def distinct(sets: Array) -> tuple[Array, Array]:

@@ -227,7 +227,10 @@ class Sources(Cased):
         owner, columns = describe(
             self.frame, self.masses.take(rows), select_notes(self.notes, cases)
         )
-        columns = {free_name("source", columns): self.labels.take(rows[owner]), **columns}
+        columns = {
+            free_name("source", [*columns, *self.frame.names]): self.labels.take(rows[owner]),
+            **columns,
+        }
         if self.weights is not None:
             name = free_name("weight", [*columns, *self.frame.names])
             columns[name] = Numbers(self.weights[rows[owner]], computed=True)

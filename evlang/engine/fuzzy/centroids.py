@@ -6,12 +6,12 @@ Positions are shares of the output's range. Activations have shape (rules, rows)
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from evlang.engine.arrays import CACHE, Array, ratio, reciprocal_nodes, slices
-from evlang.engine.fuzzy.rules import Rule
+from evlang.engine.fuzzy.rules import Rule, Rules
 from evlang.engine.fuzzy.terms import Fuzzy
 
 
@@ -116,3 +116,9 @@ class Conclusions:
             if self.by_product or len(groups) > max(1, self.grid.size // 50):
                 return []
         return [(terms, Implied(self.positions, common, False)) for terms, common in groups]
+
+
+@lru_cache(maxsize=4)
+def conclusions_of(model: Rules, output: Fuzzy, points: int, by_product: bool) -> Conclusions:
+    """Kept, since sampling and sorting cost more than inferring one row."""
+    return Conclusions(output, model.rules, points, by_product)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -43,6 +43,9 @@ class Feature:
             raise self._error("has a joint domain that does not hold all its grades' domains")
         start, end = self.scaled(np.array(self.stated_joint))[:: -1 if self.reciprocal else 1]
         self.joint = float(np.nan_to_num(start)), float(end)
+        # On an edge that no grade reaches, every K would be −1 and the tie would favour the best.
+        margin = _JUST_PAST * (self.joint[1] - self.joint[0])
+        self.edges = min(hull[0], self.joint[0] + margin), max(hull[1], self.joint[1] - margin)
 
     def _error(self, problem: str, hint: str | None = None) -> EvlangError:
         return EvlangError(f"feature `{self.name}` {problem}", hint)
@@ -95,15 +98,20 @@ class Feature:
 
     def outside(self, readings: Readings) -> Array:
         start, end = self.joint
-        return np.asarray(np.any([(v < start) | (v > end) for v in readings.ends], axis=0))
+        return reduce(np.logical_or, [(v < start) | (v > end) for v in readings.ends])
 
     def correlation(self, values: Array, peak: float) -> Array:
         """K for each grade and reading. Readings outside the joint domain move to its edge."""
-        v = np.clip(values, *self.joint)
-        rho = np.maximum(self.low[:, None] - v, v - self.high[:, None])
-        rho_joint = np.maximum(self.joint[0] - v, v - self.joint[1])
-        widths = np.maximum(self.high - self.low, 1 / _HUGE)[:, None]
-        rho /= np.where(rho > 0, rho_joint - rho, widths / (-2 * peak))
+        v = values.clip(*self.edges)
+        rho = self.low[:, None] - v
+        np.maximum(rho, v - self.high[:, None], out=rho)
+        rho_joint = np.maximum(self.joint[0] - v, v - self.joint[1]) - 1 / _HUGE
+        # One of the two terms is always zero. Adding them is much faster than choosing.
+        outside = rho.clip(0, np.inf)
+        rho -= outside
+        rho *= -2 * peak / np.maximum(self.high - self.low, 1 / _HUGE)[:, None]
+        outside /= rho_joint - outside
+        rho += outside
         return np.asarray(rho)
 
     def worst(self, middle: Array, ends: list[Array]) -> Array:
@@ -111,10 +119,10 @@ class Feature:
         edges, grades = self._steps
         worst = np.full(len(middle), -1, np.int16)
         for values in ends:
-            step = np.zeros(len(values), np.int16)
-            for edge in edges:
-                step += values >= edge
-            np.maximum(worst, grades[step], out=worst)
+            grade = np.full(len(values), grades[0])
+            for edge, change in zip(edges, np.diff(grades)):
+                grade += (values >= edge) * change
+            np.maximum(worst, grade, out=worst)
         worst[np.isnan(middle)] = -1
         return worst
 

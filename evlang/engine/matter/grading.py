@@ -74,17 +74,25 @@ class Samples:
             mean = self._mean(self.masses(rows), rows)
             product = ratio(mean, mean.max(axis=0)) ** self.present[:, rows].sum(axis=0)
         else:
-            # The logistic's denominators are multiplied, to spare a division for each.
-            product = np.ones((self.model.frame.size, rows.stop - rows.start))
-            for place, (feature, readings) in enumerate(zip(self.model.features, self.readings)):
-                k = feature.correlation(readings.middle[rows], peak=1)
-                np.exp(np.negative(k, out=k), out=k)
-                k += 1
-                product *= np.fmax(k, 1, out=k)  # a missing reading is NaN, and drops out
-                if place % 256 == 255:
-                    product /= product.min(axis=0)
-            np.reciprocal(product, out=product)
+            product = self._product_of_logistics(rows)
         return ratio(product, product.sum(axis=0))
+
+    def _product_of_logistics(self, rows: slice) -> Array:
+        """Up to a factor. Denominators are multiplied, to spare a division for each feature."""
+        product, logs = np.ones((self.model.frame.size, rows.stop - rows.start)), None
+        for place, (feature, readings) in enumerate(zip(self.model.features, self.readings)):
+            k = feature.correlation(readings.middle[rows], peak=1)
+            np.exp(np.negative(k, out=k), out=k)
+            k += 1
+            if not (present := self.present[place, rows]).all():
+                k[:, ~present] = 1
+            product *= k
+            if place % 256 == 255:  # before it can overflow
+                logs, product = (
+                    np.log(product) + (0 if logs is None else logs),
+                    np.ones_like(product),
+                )
+        return np.asarray((1 if logs is None else np.exp(logs.min(axis=0) - logs)) / product)
 
     @cached_property
     def weightless(self) -> Array:
@@ -111,7 +119,7 @@ class Samples:
         results: dict[str, Column] = {}
         if supports_of:
             supports, grade = np.empty((frame.size, self.count)), np.zeros(self.count, np.int16)
-            for rows in slices(self.count, 2 * frame.size):
+            for rows in slices(self.count, 3 * frame.size):
                 supports[:, rows] = supports_of(rows)
                 behind = np.ones(rows.stop - rows.start, bool)
                 for leads in leaders(supports[:, rows]):  # a tie goes to the better grade
@@ -133,16 +141,17 @@ class Samples:
         self, remarks: Remarks, where: Array, worst: Array, names: list[str | float]
     ) -> None:
         """Name the features that are as bad as the worst."""
-        rows, features = np.flatnonzero(where), np.array(self.model.names)
-        guilty, worst = (self.grades == worst).take(rows, axis=1), worst[rows]
-        kinds = worst.astype(np.intp)
+        guilty, features = self.grades == worst, np.array(self.model.names)
+        kinds = worst.astype(np.int32)
         for place, flags in enumerate(guilty):
-            kinds = 2 * (kinds if (place + 1) % 32 else first_seen(kinds)[0]) + flags
-        codes, firsts = first_seen(kinds)
+            kinds = kinds if place % 8 < 7 else first_seen(kinds)[0]
+            kinds += kinds
+            kinds += flags
+        codes, firsts = first_seen(kinds[rows := np.flatnonzero(where)])
         texts = [
-            f"{', '.join(features[guilty[:, i]])} "
-            f"{'is' if guilty[:, i].sum() == 1 else 'are'} {names[worst[i]]}"
-            for i in firsts
+            f"{', '.join(features[guilty[:, row]])} "
+            f"{'is' if guilty[:, row].sum() == 1 else 'are'} {names[worst[row]]}"
+            for row in rows[firsts]
         ]
         remarks.add_each(where, codes, texts)
 

@@ -29,7 +29,7 @@ class Criteria:
         self.low = np.array([values.min() for values in self.values])
         self.high = np.array([values.max() for values in self.values])
         for name in np.array(self.names)[np.isnan(self.low)]:
-            table.complete(str(name), "complete the table with `fill` first")
+            table.complete(str(name))
         # Midpoints of equal sums can differ in the last bit, and that must not become a criterion.
         self.varies = self.high / 2 - self.low / 2 > 2e-16 * np.maximum(
             abs(self.low), abs(self.high)

@@ -48,7 +48,7 @@ def apply_cuts(table: Table, cuts: Cuts) -> Table:
     for name, edges in cuts.items():
         values = table.midpoints(name)
         if (half := np.isnan(values) & ~table.columns[name].missing()).any():
-            table.take(np.flatnonzero(half)).complete(name, "complete the table with `fill` first")
+            raise table.unknown_value(int(np.argmax(half)), name)
         levels = np.searchsorted(edges - 1e-13 * abs(edges).max(initial=0), values, "right") + 1.0
         columns[name] = Numbers(np.where(np.isnan(values), np.nan, levels))
     return table.with_columns(columns)

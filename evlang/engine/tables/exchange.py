@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import math
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -27,13 +28,17 @@ def from_python(value: Any) -> Any:
     if isinstance(value, int):
         return value if abs(value) <= 2**53 else str(value)
     if isinstance(value, float):
-        return _finite(np.array([value]))[0]
+        if math.isinf(value):
+            raise EvlangError("a number is infinite", "use NaN for a missing value")
+        return None if math.isnan(value) else value
     if isinstance(value, list | tuple | range):
         return [from_python(item) for item in value]
     if isinstance(value, set | frozenset):
         return LabelSet(sorted(map(from_python, value), key=label_text))
     if isinstance(value, Mapping):
-        fields = {label_text(name): from_python(item) for name, item in value.items()}
+        fields = {
+            (text := label_text(n)): _in_column(text, from_python, v) for n, v in value.items()
+        }
         return Table.of(fields) if _is_table(fields) else fields
     if hasattr(value, "columns") and hasattr(value, "to_numpy"):
         return _from_frame(value)
@@ -49,6 +54,22 @@ def from_python(value: Any) -> Any:
     )
 
 
+def to_python(value: Any) -> Any:
+    """A value with Python's own lists in place of columns."""
+    if isinstance(value, list):
+        return list(map(to_python, value))
+    if isinstance(value, dict):
+        return {name: to_python(field) for name, field in value.items()}
+    return value.tolist() if isinstance(value, Column) else value
+
+
+def _in_column(name: str, convert: Callable[[Any], Any], cells: Any) -> Any:
+    try:
+        return convert(cells)
+    except EvlangError as error:
+        raise EvlangError(f"{error.message}, in column `{name}`", error.hint) from None
+
+
 def _is_table(fields: dict[str, Any]) -> bool:
     return bool(fields) and all(isinstance(item, list | Column) for item in fields.values())
 
@@ -61,7 +82,12 @@ def _from_frame(frame: Any) -> Table:
     for name in names:
         if names.count(name) > 1:
             raise EvlangError(f"two columns are named `{name}`")
-    return Table.of({text: _from_array(frame[name]) for text, name in zip(names, frame.columns)})
+    return Table.of(
+        {
+            text: _in_column(text, _from_array, frame[name])
+            for text, name in zip(names, frame.columns)
+        }
+    )
 
 
 def _from_array(series: Any) -> Any:
@@ -84,17 +110,14 @@ def _from_array(series: Any) -> Any:
     cells = (array.astype(str) if kind in "iuM" else array).tolist()
     if set(map(type, cells)) == {str}:
         return Labels(np.arange(len(cells)), cells)
-    return column_of(_plain_list(from_python(cell)) for cell in cells)
-
-
-def _plain_list(cell: Any) -> Any:
-    return cell.tolist() if isinstance(cell, Column) else cell
+    return column_of(to_python(from_python(cell)) for cell in cells)
 
 
 def _finite(array: Array) -> Numbers:
     if np.isinf(array).any():
         raise EvlangError(
-            f"item {np.argmax(np.isinf(array)) + 1} is infinite", "use NaN for a missing value"
+            f"the number in row {np.argmax(np.isinf(array)) + 1} is infinite",
+            "use NaN for a missing value",
         )
     return Numbers(np.array(array, float))
 
@@ -140,8 +163,8 @@ def to_series(column: Column) -> pl.Series:
 
 def spread_labels(labels: pl.Series, column: Labels) -> pl.Series:
     """One of `labels` for each cell of the column."""
-    padded = labels.extend_constant(None, 1)
-    return padded.gather(np.where(column.codes < 0, len(labels), column.codes.astype(np.intp)))
+    padded = labels.clear(1).append(labels).rechunk()
+    return padded.gather(column.codes.astype(np.uint32) + np.uint32(1))
 
 
 def to_polars(table: Table) -> pl.DataFrame:

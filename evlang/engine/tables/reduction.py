@@ -51,7 +51,31 @@ class _Confusion:
         return int(extra.sum() if self.by_entropy else extra[rough.region].sum())
 
     def extender(self, names: list[str]) -> Callable[[str], int]:
-        return lambda name: self.of([*names, name])
+        """Scores one more column. One pass over the pairs that are still alike scores them all."""
+        rough = self.rough
+        relation = rough.relation(names)
+        if (
+            not relation.loose
+            or 2 * len(np.unique(partition(relation.attributes, rough.count))) < rough.count
+        ):
+            return lambda name: self.of([*names, name])  # here equal rows are better taken together
+        scores = {name: 0 for name in rough.names if name not in names}
+        for i, j, _ in relation.pairs(np.arange(rough.count), relation.threshold):
+            if rough.table.decision:
+                differ = np.flatnonzero(rough.decision.codes[i] != rough.decision.codes[j])
+                i, j = i[differ], j[differ]
+            weights = (
+                np.full(len(i), 2.0) if self.by_entropy else 1.0 * rough.region[i] + rough.region[j]
+            )
+            for name in scores:
+                alike = rough.attributes[name].similarity(i, j) >= relation.threshold
+                scores[name] += int(weights @ alike)
+        floor = (
+            rough.conflicts.sum() * self.by_entropy
+            if rough.table.decision
+            else rough.class_sizes.sum() - rough.count
+        )
+        return lambda name: scores[name] - int(floor)
 
 
 class _PartitionConfusion(_Confusion):

@@ -56,8 +56,7 @@ class RoughTable:
                 "this needs a table with a decision column",
                 "declare one: `table t decision COLUMN = …`",
             )
-        if isinstance(self.table.usable(name), Intervals):
-            raise EvlangError(f"the decision column `{name}` holds intervals, not single values")
+        self.table.usable(name)
         return Attribute(self.table.labels(name, "decision"))
 
     @cached_property

@@ -9,7 +9,6 @@ import numpy as np
 
 from evlang.engine.arrays import CACHE, Array, first_seen, runs, slices
 from evlang.engine.columns import Column, Intervals, Numbers
-from evlang.engine.errors import EvlangError
 from evlang.engine.tables.table import Table
 
 SLACK = 1e-9
@@ -42,10 +41,7 @@ class Attribute:
             isinstance(column, Intervals)
             and (half := np.isnan(column.low) != np.isnan(column.high)).any()
         ):
-            raise EvlangError(
-                f"the interval in {table.cell(int(np.argmax(half)), name)}, has an unknown end",
-                "complete the table with `fill` first",
-            )
+            raise table.unknown_value(int(np.argmax(half)), name)
         return Attribute(column)
 
     @cached_property
@@ -102,12 +98,12 @@ class Relation:
         cells, firsts = first_seen(cells)
         own = np.bincount(cells, weights).astype(float)
         totals = own.copy()
-        for i, j, similarity in self._pairs(firsts, 1e-300 if graded else self.threshold):
+        for i, j, similarity in self.pairs(firsts, 1e-300 if graded else self.threshold):
             for here, there in ((i, j), (j, i)):
                 totals += np.bincount(here, own[there] * (similarity if graded else 1), len(own))
         return np.asarray(totals[cells])
 
-    def _pairs(self, rows: Array, threshold: float) -> Iterator[tuple[Array, Array, Array]]:
+    def pairs(self, rows: Array, threshold: float) -> Iterator[tuple[Array, Array, Array]]:
         """The similar pairs among `rows`, each once, a bounded number at a time.
 
         Sorted by exact values and then by one column's lower ends, the only candidates for a row

@@ -24,6 +24,8 @@ from evlang.engine.errors import EvlangError, plural, unknown
 from evlang.engine.labels import label_text, match
 from evlang.engine.values import Value
 
+FILL = "complete the table with `fill` first"
+
 
 class Table(Value):
     kind = "a table"
@@ -125,14 +127,16 @@ class Table(Value):
         low, high = self.ends(name)
         return low if low is high else low / 2 + high / 2
 
-    def complete(self, name: str, hint: str) -> Array:
+    def complete(self, name: str, hint: str = FILL) -> Array:
         """The midpoints of a column in which every value is needed."""
         values = self.midpoints(name)
         if np.isnan(values).any():
-            row = int(np.argmax(np.isnan(values)))
-            what = "is missing" if self.columns[name][row] is None else "has an unknown end"
-            raise EvlangError(f"the value in {self.cell(row, name)}, {what}", hint)
+            raise self.unknown_value(int(np.argmax(np.isnan(values))), name, hint)
         return values
+
+    def unknown_value(self, row: int, name: str, hint: str = FILL) -> EvlangError:
+        what = "is missing" if self.columns[name][row] is None else "has an unknown end"
+        return EvlangError(f"the value in {self.cell(row, name)}, {what}", hint)
 
     def with_columns(self, columns: Mapping[str, Column], origin: Origin | None = None) -> Table:
         """Other columns, under the roles and weights that still apply to them."""
@@ -181,6 +185,11 @@ class Table(Value):
         column = self.columns[name]
         if isinstance(column, Strays):
             column = Labels(column.codes, column.labels)
+        if isinstance(column, Intervals) or (
+            isinstance(column, Labels) and list in set(map(type, column.labels))
+        ):
+            row = next(i for i, cell in enumerate(column) if isinstance(cell, list))
+            raise EvlangError(f"the {role} in {self.cell(row, name)}, is an interval, not a label")
         if column.missing().any():
             raise EvlangError(
                 f"the {role} in {self.cell(int(np.argmax(column.missing())), name)}, is missing"

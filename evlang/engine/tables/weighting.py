@@ -44,23 +44,25 @@ def spread_out(table: Table) -> Criteria:
     return criteria
 
 
-def entropies(criteria: Criteria, rescale: bool) -> Array:
-    """e = −Σ f ln f / ln n with f = r / Σr, which is (ln Σr − Σ r ln r / Σr) / ln n."""
+def divergences(criteria: Criteria, rescale: bool) -> Array:
+    """1 − e, where e = −Σ f ln f / ln n and f = r / Σr."""
     for name, values, low in zip(criteria.names, criteria.values, criteria.low):
         if not rescale and low < 0:
             raise EvlangError(
                 f"the value in {criteria.table.cell(int(values.argmin()), name)}, is negative",
                 'raw values must not be; leave out `scale = "none"`',
             )
-    total, information = np.zeros((2, len(criteria.names)))
-    for block in criteria.rescaled() if rescale else criteria.raw():
-        if not rescale:
-            block = ratio(block, criteria.high[:, None])
-        total += block.sum(axis=1)
-        information += x_log_x(block).sum(axis=1)
-    total = np.where(criteria.varies, total, 1)
-    entropy = (np.log(total) - information / total) / np.log(criteria.count)
-    return np.where(criteria.varies, np.minimum(entropy, 1), 1.0)
+    count = criteria.count
+    if rescale:
+        sums = [(r.sum(axis=1), x_log_x(r).sum(axis=1)) for r in criteria.rescaled()]
+        total, information = np.sum(sums, axis=0)
+        nats = information / total - np.log(total / count)
+    else:  # raw values can lie so close together that the line above would cancel
+        nats = np.zeros(len(criteria.names))
+        for place in np.flatnonzero(criteria.varies).tolist():
+            d = criteria.values[place] / criteria.values[place].mean() - 1
+            nats[place] = ((1 + d) * np.log1p(np.maximum(d, 1e-16 - 1)) - d).mean()
+    return np.where(criteria.varies, np.maximum(nats, 0) / np.log(count), 0.0)
 
 
 def critic(criteria: Criteria) -> tuple[Array, Array]:

@@ -160,7 +160,7 @@ def test_pcr6_by_integral_and_by_listing(monkeypatch, size, count):
     sources = sources_for("pcr6", rng, size, count)
     routes = [
         lambda block, _: redistribution._by_integral(block, lattice.smallest_lattice(block.masses)),
-        lambda block, _: redistribution._by_listing(block, np.array([*map(len, sources)]), False),
+        lambda block, _: redistribution._by_listing(block, np.prod([*map(len, sources)]), False),
     ]
     for route in routes:
         monkeypatch.setattr(redistribution, "_returns", route)
