@@ -103,10 +103,10 @@ WORKLOADS = [
         dense(2, hypotheses=n), ours.combine_pair,
         Rival("torchbelief `dempster`", peers.torchbelief_pair, "belief"), faster(3))
       for n in (12, 16)),
-    sparse("sparse-64", 64, range(1, 9), PYBELIEF_SPARSE, 20),
-    sparse("sparse-200", 200, range(1, 9), PYBELIEF_SPARSE, 20),
-    sparse("sparse-62", 62, range(1, 9), TORCH_SPARSE, 2),
-    sparse("sparse-half-full", 62, range(27, 36), TORCH_SPARSE, None),
+    *(sparse(f"sparse-{n}-{size}", n, members, rival, times)
+      for n, rival, times in [(64, PYBELIEF_SPARSE, 20), (200, PYBELIEF_SPARSE, 20),
+                              (62, TORCH_SPARSE, 2)]
+      for size, members in [("small", range(1, 9)), ("half", range(n // 2 - 4, n // 2 + 5))]),
     Workload(
         "pair", "Dempster, two dense masses, 3 hypotheses",
         dense(2, hypotheses=3), ours.combine_pair,
@@ -141,7 +141,7 @@ WORKLOADS = [
         Rival(f"NumPy, listing each focal element {how}", side), faster(times))
       for name, how, side, times in [
           ("fuzzy-centroids", "by its area and moment", baselines.list_centroids, 100),
-          ("fuzzy-curves", "as a curve of 1,000 points", baselines.list_curves, None)]),
+          ("fuzzy-curves", "as a curve of 1,000 points", baselines.list_curves, 100)]),
     # Linear growth is 10×; the rest allows for noise.
     *(Workload(
         f"fuzzy-rules-{rules}", f"Fuzzy belief, {rules:,} rules of 3 sets, 200 rows",

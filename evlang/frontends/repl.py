@@ -22,7 +22,6 @@ from evlang.display.cells import inline
 from evlang.display.formats import render
 from evlang.engine.errors import EvlangError, unknown
 from evlang.engine.values import kind_of
-from evlang.engine.working import notify, setting
 from evlang.files.paths import File
 from evlang.frontends import reference
 from evlang.frontends.completion import EvlangCompleter
@@ -158,8 +157,9 @@ class Repl:
     def _save(self, file: File, force: bool) -> None:
         if file.path.exists() and not force and file.path.resolve() not in self.saved:
             raise EvlangError(f"`{file.name}` exists", f"to replace it, write `:save! {file.name}`")
-        with file.replacing() as temporary, setting(notify, self.console.note):
-            temporary.write_text(replay_text(self.entries, file.path.parent), "utf-8")
+        text = replay_text(self.entries, file.path.parent)
+        with file.replacing() as temporary:
+            temporary.write_text(text, "utf-8")
         self.saved.add(file.path.resolve())
         self.console.write(f"saved {file.name}\n")
 

@@ -6,8 +6,8 @@ import os
 from pathlib import Path
 from typing import Any
 
+from evlang.engine.errors import EvlangError
 from evlang.engine.labels import quoted
-from evlang.engine.working import notify
 from evlang.language import syntax as s
 from evlang.language.scripts import Script
 
@@ -80,9 +80,10 @@ def _moved_path(node: Any, old: Path, new: Path) -> Edit | None:
             return None
         if not isinstance(given[0], s.Constant) or not isinstance(given[0].value, str):
             if old.resolve() != new.resolve():
-                notify.get()(
-                    "a computed path stays as it is, so it counts from the new script's folder"
-                )
+                raise EvlangError(
+                    "this path is computed, so it cannot be made to count from another folder",
+                    "save the script in the folder that the path counts from",
+                ).at(given[0].place)
             return None
         (place, path), prefix = given[0], ""
     else:

@@ -20,7 +20,6 @@ SESSIONS = {
     "explain": ["frame F = {a, b}", "combine mass {a: 1}, mass {*: 1}", "explain _", "_.a"],
     "a loaded script": [":load lib/base.ev", "_ + len(t)"],
     "a used script": ['use "lib/base.ev"', "t.x"],
-    "a path in a name": ['path = "lib/t.csv"', "read(path).x"],
     "a piped path": ['"lib/t.csv" |> read', "_.x"],
     "a piped save": ['[7] |> save("made.csv")', 'read("made.csv").value'],
     "a failed entry": ["x = 1", "x = 2\nx / 0", "x"],
@@ -46,6 +45,14 @@ def test_replay(repl, cli, capsys, session, script):
     Path("made.csv").unlink(missing_ok=True)
     status, out, err = cli(script)
     assert (status, err, out.split()) == (0, "", printed.split())
+
+
+def test_a_computed_path_replays_here_and_is_refused_elsewhere(repl, cli, capsys):
+    for entry in ['path = "lib/t.csv"', "read(path).x", ":save work.ev", ":save elsewhere/work.ev"]:
+        repl.enter(entry)
+    assert "this path is computed" in capsys.readouterr().err
+    assert not Path("elsewhere").exists()
+    assert cli("work.ev") == (0, "[1, 2]\n", "")
 
 
 def test_save_replaces_only_its_own_file_unless_forced(repl, capsys, write):

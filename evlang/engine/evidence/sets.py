@@ -107,7 +107,7 @@ def group(rows: Array, sets: Array) -> tuple[Array, Array]:
 
 
 def repeats(rows: Array, sets: Array) -> tuple[Array, Array]:
-    """As `group`, but perhaps leaving out entries that are surely the only ones of their row and set."""
+    """As `group`, but it may leave out entries that are the only ones of their row and set."""
     order, keys = _hash_order(rows, sets)
     same = np.concatenate([[False], keys[1:] == keys[:-1], [False]])
     shared = slice(None) if 2 * same.sum() > len(keys) else np.flatnonzero(same[1:] | same[:-1])
