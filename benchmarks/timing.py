@@ -41,6 +41,7 @@ class Measurement(NamedTuple):
 def use_one_thread() -> None:
     """For the libraries that are loaded after this, here or in a child process."""
     os.environ.update(ONE_THREAD)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or start-up would time the compiler
     # These pin OpenBLAS to an older, slower kernel than it would choose.
     for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
         os.environ.pop(name, None)

@@ -103,7 +103,7 @@ WORKLOADS = [
         dense(2, hypotheses=n), ours.combine_pair,
         Rival("torchbelief `dempster`", peers.torchbelief_pair, "belief"), faster(3))
       for n in (12, 16)),
-    *(sparse(f"sparse-{n}-{size}", n, members, rival, times)
+    *(sparse(f"sparse-{n}-{size}", n, members, rival, times if size == "half" else None)
       for n, rival, times in [(64, PYBELIEF_SPARSE, 20), (200, PYBELIEF_SPARSE, 20),
                               (62, TORCH_SPARSE, 2)]
       for size, members in [("small", range(1, 9)), ("half", range(n // 2 - 4, n // 2 + 5))]),

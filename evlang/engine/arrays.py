@@ -33,7 +33,12 @@ def runs(starts: Array, lengths: Array) -> Array:
 def first_seen(values: Array) -> tuple[Array, Array]:
     """Number the distinct values in order of appearance: (codes, first position of each code)."""
     count = len(values)
-    if values.dtype.kind != "i" or not count or values.min() < 0 or values.max() > 4 * count:
+    if (
+        values.dtype.kind != "i"
+        or not count
+        or values.min() < 0
+        or values.max() > max(4 * count, 4096)
+    ):
         values = np.unique(values, return_inverse=True)[1]
     first = np.full(values.max(initial=-1) + 1, count)
     first[values[::-1]] = np.arange(count - 1, -1, -1)
@@ -68,10 +73,17 @@ def ranked(scores: Array) -> tuple[Array, Array]:
     count = scores.shape[-1]
     order = np.argsort(-scores)
     ordered = np.take_along_axis(scores, order, -1)
-    steps = np.diff(ordered, prepend=np.inf) < -TIE
-    ranks = np.maximum.accumulate(np.where(steps, np.arange(1, count + 1), 1), axis=-1)
-    if not steps.all():  # ties keep their original order
-        order = np.sort(ranks * count + order) - ranks * count
+    tied = ordered[..., :-1] - ordered[..., 1:] <= TIE
+    ranks = np.tile(np.arange(1, count + 1), (*scores.shape[:-1], 1))
+    if tied.any():
+        ranks[..., 1:][tied] = 0
+        np.maximum.accumulate(ranks, axis=-1, out=ranks)
+        # Ties keep their original order. Only the places that take part in one are sorted again.
+        *rows, places = np.nonzero(tied)
+        flat = places + (rows[0] * count if rows else 0)
+        shared = np.union1d(flat, flat + 1)
+        groups = (shared - shared % count + ranks.flat[shared]) * count
+        order.flat[shared] = np.sort(groups + order.flat[shared]) - groups
     return order, ranks
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -277,7 +278,8 @@ def column_of(cells: Iterable[Any], intervals: bool = True) -> Column:
         return Labels(np.array([-1 if c is None else c for c in cells], np.int8), _TRUTHS)
     if intervals and kinds <= {int, float, list}:
         pairs = [cell if isinstance(cell, list) else [cell, cell] for cell in cells]
-        if all(map(is_interval, pairs)):
+        ends = set(map(type, chain.from_iterable(pairs)))
+        if set(map(len, pairs)) == {2} and ends <= {int, float, type(None)}:
             return numeric(*np.array(pairs, float).T.copy())
     return Labels.of(cells)
 

@@ -22,9 +22,10 @@ TOTAL = re.compile(
 FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
 _NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
+INTERVAL = rf"\[\s*(?P<low>{_NUMBER}|\*)\s*[,;]\s*(?P<high>{_NUMBER}|\*)\s*\]"
 _CELL = re.compile(
     rf"(?P<sign>[<>]=?)?\s*(?P<number>{_NUMBER})(?P<percent>\s*%)?"
-    rf"|\[\s*(?P<low>{_NUMBER}|\*)\s*[,;]\s*(?P<high>{_NUMBER}|\*)\s*\]"
+    rf"|{INTERVAL}"
 )
 _PLAIN = str.maketrans(
     {"≤": "<=", "≥": ">=", "⩽": "<=", "⩾": ">=", "−": "-"}
@@ -34,14 +35,15 @@ _STARTS = frozenset("0123456789+-.<>[#") | {
     chr(c) for c, plain in _PLAIN.items() if not plain.isalpha()
 }
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]|Err:\d+")
-_TRUTHS = {"true": True, "false": False, "TRUE": True, "FALSE": False, "True": True, "False": False}
+TRUTHS = {"true": True, "false": False, "TRUE": True, "FALSE": False, "True": True, "False": False}
 
 
 class Cells(NamedTuple):
-    """A column as written. A reader may convert the plainest numbers ahead, for speed."""
+    """A column as written. A reader may convert the plainest cells ahead, for speed."""
 
-    numbers: Array
-    """NaN where there is none."""
+    low: Array
+    high: Array
+    """The ends of those numbers and intervals, and NaN elsewhere."""
     words: Labels
     """The other cells, stripped."""
     texts: Callable[[], Labels]
@@ -51,9 +53,8 @@ class Cells(NamedTuple):
     @staticmethod
     def of(texts: Sequence[str]) -> Cells:
         words = Labels(np.arange(len(texts)), texts)
-        return Cells(
-            np.full(len(texts), np.nan), words, lambda: words, any(re.match(CODE, t) for t in texts)
-        )
+        none = np.full(len(texts), np.nan)
+        return Cells(none, none, words, lambda: words, any(re.match(CODE, t) for t in texts))
 
 
 def ends_of(text: str) -> tuple[float, float] | None:
@@ -95,10 +96,11 @@ def column_from(
             ends[:, i], is_word[i] = found, False
         else:
             errors[i] = bool(_SPREADSHEET_ERROR.fullmatch(labels[i]))
-    if not labels:
-        low = high = cells.numbers
-    else:
-        low, high = (np.where(words.codes < 0, cells.numbers, end[words.codes]) for end in ends)
+    low, high = cells.low, cells.high
+    if labels:
+        low, high = (
+            np.where(words.codes < 0, own, end[words.codes]) for own, end in zip((low, high), ends)
+        )
     if len(codes := missing_numbers(missing)):
         absent = np.isin(low, codes) & (low == high)
         low, high = np.where(absent, np.nan, low), np.where(absent, np.nan, high)
@@ -116,8 +118,8 @@ def column_from(
 def _text_column(texts: Labels, present: Array) -> Column:
     labels: list[Any] = texts.labels.tolist()
     column = texts.masked(~present)
-    if labels[column.codes.max()] in _TRUTHS and set(column.tolist()) <= {None, *_TRUTHS}:
-        return column_of([_TRUTHS.get(cell) for cell in column])
+    if labels[column.codes.max()] in TRUTHS and set(column.tolist()) <= {None, *TRUTHS}:
+        return column_of([TRUTHS.get(cell) for cell in column])
     return Labels(column.codes, [unguarded(text) if text[:1] == "'" else text for text in labels])
 
 
@@ -126,7 +128,7 @@ def _is_misread(text: str) -> bool:
     number = re.sub(
         r"(?<=\d)[,. \u00a0\u202f'](?=\d+[,.]\d)|(?<=\d)[, \u00a0\u202f'](?=\d)", "", text
     )
-    special = text in MISSING or text in _TRUTHS or text != text.strip() or text[:1] == "#"
+    special = text in MISSING or text in TRUTHS or text != text.strip() or text[:1] == "#"
     dated = re.fullmatch(r"\d+\.\d\d?\.\d+", text)
     return special or bool(
         TOTAL.fullmatch(text) or ends_of(text) or (ends_of(number) and not dated)

@@ -12,7 +12,7 @@ from evlang.engine.columns import Column, Labels, Numbers, Origin, Strays
 from evlang.engine.errors import EvlangError
 from evlang.engine.tables.exchange import coded
 from evlang.engine.tables.table import Table
-from evlang.files.cells import CODE, MISSING, TOTAL, Cells, column_from, column_names
+from evlang.files.cells import CODE, INTERVAL, MISSING, TOTAL, Cells, column_from, column_names
 from evlang.files.decimals import with_decimal_points
 
 
@@ -87,21 +87,20 @@ def _stripped(texts: pl.Series) -> pl.Series:
 
 
 def _cells(written: pl.Series, pointed: pl.Series, plain: pl.Series) -> Cells:
-    numbers = (plain if pointed is written else _plain_numbers(pointed)).to_numpy()
-    is_number = np.isfinite(numbers)
-    if is_number.all():
-        words = Labels(np.full(len(numbers), -1, np.int8), [])
-    else:
-        numbers = np.where(is_number, numbers, np.nan)
-        words = coded(pl.select(pl.when(pl.Series(~is_number)).then(pointed)).to_series())
-    whole = is_number.any() and not (numbers[:1000] % 1 > 0).any()
-    same = pointed is written and not is_number.any()
-    return Cells(
-        numbers,
-        words,
-        lambda: words if same else coded(written),
-        bool(whole and written.str.contains(CODE).any()),
-    )
+    plain = plain if pointed is written else _plain_numbers(pointed)
+    low = high = plain.to_numpy()
+    if plain.has_nulls() and pointed.str.starts_with("[").any():
+        ends = pointed.str.extract_groups(f"^{INTERVAL}$").struct.unnest()
+        low, high = (_plain_numbers(end).fill_null(plain).to_numpy() for end in ends)
+    done = np.isfinite(low) & np.isfinite(high)
+    words = Labels(np.full(len(low), -1, np.int8), [])
+    if not done.all():
+        low, high = np.where(done, low, np.nan), np.where(done, high, np.nan)
+        words = coded(pl.select(pl.when(pl.Series(~done)).then(pointed)).to_series())
+    whole = done.any() and not (low[:1000] % 1 > 0).any()
+    has_codes = bool(whole and written.str.contains(CODE).any())
+    all_words = pointed is written and not done.any()
+    return Cells(low, high, words, lambda: words if all_words else coded(written), has_codes)
 
 
 def _counts_rows(column: Column | None) -> bool:

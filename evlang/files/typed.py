@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from evlang.engine.columns import Numbers, Origin
+from evlang.engine.columns import Intervals, Numbers, Origin, column_of
 from evlang.engine.errors import EvlangError
 from evlang.engine.labels import LabelSet
 from evlang.engine.tables.exchange import from_python, from_series
@@ -64,11 +64,12 @@ def read_json(file: File, encoding: str) -> Table:
 
 
 def _json_column(name: str, cells: list[Any], has_masses: bool) -> Any:
-    if set(map(type, cells)) <= {int, float}:
-        return from_python(np.array(cells))
-    if set(map(type, cells)) == {str}:
+    kinds, sets = set(map(type, cells)) - {type(None)}, name == "set" and has_masses
+    if kinds == {str}:
         return cells
-    sets = name == "set" and has_masses
+    numeric = not sets and isinstance(column := column_of(cells), Numbers | Intervals)
+    if numeric and not (abs(column.to_numpy()) >= 2**53).any():
+        return column
     return [LabelSet(cell) if _is_set(cell, sets) else cell for cell in from_python(cells)]
 
 

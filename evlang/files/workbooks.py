@@ -23,7 +23,9 @@ def read_workbook(file: File, sheet: str | int | None, options: Options) -> Tabl
         with file.reading() as path, path.open("rb") as stream:
             workbook = CalamineWorkbook.from_filelike(stream)
             place = _sheet_place(workbook.sheet_names, sheet, file.name)
-            cells = workbook.get_sheet_by_index(place).to_python(skip_empty_area=False)
+            cells = workbook.get_sheet_by_index(place, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             errors = list(error_cells(path, place))
     except (CalamineError, *DAMAGE) as error:
         raise EvlangError(

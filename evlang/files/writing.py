@@ -14,7 +14,7 @@ from evlang.engine.errors import EvlangError
 from evlang.engine.labels import label_text
 from evlang.engine.tables.exchange import spread_labels, to_polars, to_series
 from evlang.engine.tables.table import Table
-from evlang.files.cells import guarded
+from evlang.files.cells import MISSING, TOTAL, TRUTHS, guarded
 from evlang.files.typed import EXACT
 
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_575, 16_384, 32_767
@@ -49,7 +49,8 @@ def _series(column: Column, formulas: bool) -> pl.Series:
     if set(map(type, labels)) == {str}:
         texts = pl.Series(labels, dtype=pl.String)
         # Of a million names, only the few that could be taken for something else need a look.
-        doubtful = texts.str.contains(r"(?i)^[^\p{L}]|\s$|^[^0-9]*$|^err:").arg_true()
+        odd = texts.str.contains(rf"(?i)^[^\p{{L}}]|\s$|^({TOTAL.pattern})$")
+        doubtful = (odd | texts.is_in([*MISSING, *TRUTHS])).arg_true()
         texts.scatter(doubtful, [guarded(text, formulas) for text in texts.gather(doubtful)])
     else:
         spelt = [guarded(c, formulas) if isinstance(c, str) else label_text(c) for c in labels]

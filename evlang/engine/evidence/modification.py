@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from evlang.engine.arrays import Array
+from evlang.engine.arrays import Array, slices
 from evlang.engine.evidence import sets as bits
-from evlang.engine.evidence.storage import Dense, Masses, build, require_dense
+from evlang.engine.evidence.storage import Dense, Masses, Sparse, build, require_dense, stack
 
 
 def has_every_set(m: Masses) -> Array:
@@ -39,7 +39,11 @@ def discount_context(m: Masses, context: int, reliability: Array) -> Masses:
 
 def summarize(m: Masses, keep: int) -> Masses:
     """The `keep` − 1 heaviest sets, and the rest on their union (Lowrance et al. 1986)."""
-    entries = m.sparse()
+    runs = slices(m.count, m.values.size // m.count)
+    return stack([_summarized(m.take(rows).sparse(), keep) for rows in runs])
+
+
+def _summarized(entries: Sparse, keep: int) -> Masses:
     focal, codes = bits.distinct(entries.sets)
     position = np.argsort(bits.reading_order(focal))[codes]  # so that ties fall the same way
     entries = entries.entries(np.lexsort((position, -entries.values, entries.rows)))
@@ -49,4 +53,4 @@ def summarize(m: Masses, keep: int) -> Masses:
         starts = np.flatnonzero(np.diff(entries.rows[light], prepend=-1))
         unions = np.bitwise_or.reduceat(sets[:, light], starts, axis=1)
         sets[:, light] = np.repeat(unions, np.diff(starts, append=len(light)), axis=1)
-    return build(m.size, m.count, entries.rows, sets, entries.values)
+    return build(entries.size, entries.count, entries.rows, sets, entries.values)

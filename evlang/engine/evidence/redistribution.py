@@ -136,7 +136,10 @@ def _by_integral(block: Block, lattice: Lattice) -> Masses:
 
 def _products_of_the_others(q: Array) -> Array:
     """Along the second axis, without dividing: what comes before, times what comes after."""
-    others = np.ones_like(q)
-    np.cumprod(q[:, :-1], axis=1, out=others[:, 1:])
-    others[:, :-1] *= np.cumprod(q[:, :0:-1], axis=1)[:, ::-1]
+    others, after = np.ones_like(q), np.ones_like(q[:, 0])
+    for source in range(1, q.shape[1]):
+        np.multiply(others[:, source - 1], q[:, source - 1], out=others[:, source])
+    for source in reversed(range(q.shape[1] - 1)):
+        after *= q[:, source + 1]
+        others[:, source] *= after
     return others

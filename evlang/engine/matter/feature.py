@@ -32,6 +32,7 @@ class Feature:
             self._from_intervals(low, high)
         else:
             self._from_limits(low, high)
+        self.widths = np.maximum(self.high - self.low, 1 / _HUGE)[:, None]
         hull = float(self.low.min()), float(self.high.max())
         own = (float(np.fmin(low, high).min()), np.nan) if self.reciprocal else hull
         if joint[0] == joint[1]:  # a bare number is a limit on the bad side
@@ -100,28 +101,30 @@ class Feature:
         start, end = self.joint
         return reduce(np.logical_or, [(v < start) | (v > end) for v in readings.ends])
 
-    def correlation(self, values: Array, peak: float) -> Array:
-        """K for each grade and reading. Readings outside the joint domain move to its edge."""
+    def shortfall(self, values: Array, peak: float) -> Array:
+        """−K for each grade and reading. Readings outside the joint domain move to its edge."""
         v = values.clip(*self.edges)
         rho = self.low[:, None] - v
-        np.maximum(rho, v - self.high[:, None], out=rho)
-        rho_joint = np.maximum(self.joint[0] - v, v - self.joint[1]) - 1 / _HUGE
-        # One of the two terms is always zero. Adding them is much faster than choosing.
+        spare = v - self.high[:, None]
+        np.maximum(rho, spare, out=rho)
+        rho_joint = np.maximum(self.joint[0] - v, v - self.joint[1])
+        rho_joint -= 1 / _HUGE
+        # Inside or outside, the other term is zero. Adding is much faster than choosing.
         outside = rho.clip(0, np.inf)
         rho -= outside
-        rho *= -2 * peak / np.maximum(self.high - self.low, 1 / _HUGE)[:, None]
-        outside /= rho_joint - outside
+        rho *= 2 * peak / self.widths
+        outside /= np.subtract(outside, rho_joint, out=spare)
         rho += outside
         return np.asarray(rho)
 
     def worst(self, middle: Array, ends: list[Array]) -> Array:
         """The grade that each reading meets; one past the last for `beyond`, and −1 if missing."""
         edges, grades = self._steps
-        worst = np.full(len(middle), -1, np.int16)
+        worst = np.full(len(middle), -1, grades.dtype)
         for values in ends:
             grade = np.full(len(values), grades[0])
             for edge, change in zip(edges, np.diff(grades)):
-                grade += (values >= edge) * change
+                grade += (values >= edge).view(np.int8) * change
             np.maximum(worst, grade, out=worst)
         worst[np.isnan(middle)] = -1
         return worst
@@ -131,7 +134,9 @@ class Feature:
         """The values at which the grade changes, and the grade before the first and from each."""
         points = np.unique([*self.low, *self.high, *self.joint])
         starts = np.sort([*points, *np.nextafter(points, np.inf)])
-        grades = np.array([len(self.low), *map(self._grade_at, starts)], np.int16)
+        grades = np.array(
+            [len(self.low), *map(self._grade_at, starts)], np.min_scalar_type(-len(self.low) - 1)
+        )
         changes = np.flatnonzero(np.diff(grades))
         return starts[changes], grades[np.append(0, changes + 1)]
 

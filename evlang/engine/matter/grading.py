@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -20,12 +20,6 @@ from evlang.engine.evidence.storage import from_matrix
 from evlang.engine.matter.model import BEYOND, Matter
 from evlang.engine.models import Remarks, answers, input_columns, shown_row, support_columns
 from evlang.engine.tables.table import Table, free_name
-
-
-def logistic(k: Array) -> Array:
-    np.exp(np.negative(k, out=k), out=k)
-    k += 1
-    return np.asarray(np.reciprocal(k, out=k))
 
 
 class Samples:
@@ -54,10 +48,10 @@ class Samples:
     def correlations(self, rows: slice, peak: float) -> Array:
         """K[feature, grade, row]."""
         pairs = zip(self.model.features, self.readings)
-        return np.array([feature.correlation(r.middle[rows], peak) + 0.0 for feature, r in pairs])
+        return np.array([0.0 - feature.shortfall(r.middle[rows], peak) for feature, r in pairs])
 
     def masses(self, rows: slice) -> Array:
-        masses = logistic(self.correlations(rows, peak=1))
+        masses = 1 / (1 + np.exp(-self.correlations(rows, peak=1)))
         return np.asarray(masses / masses.sum(axis=1, keepdims=True))
 
     def _mean(self, values: Array, rows: slice) -> Array:
@@ -81,8 +75,8 @@ class Samples:
         """Up to a factor. Denominators are multiplied, to spare a division for each feature."""
         product, logs = np.ones((self.model.frame.size, rows.stop - rows.start)), None
         for place, (feature, readings) in enumerate(zip(self.model.features, self.readings)):
-            k = feature.correlation(readings.middle[rows], peak=1)
-            np.exp(np.negative(k, out=k), out=k)
+            k = feature.shortfall(readings.middle[rows], peak=1)
+            np.exp(k, out=k)
             k += 1
             if not (present := self.present[place, rows]).all():
                 k[:, ~present] = 1
@@ -103,8 +97,8 @@ class Samples:
     @cached_property
     def grades(self) -> Array:
         """The grade that each feature alone gives each row."""
-        grades = np.empty(self.present.shape, np.int16)
-        for rows in slices(self.count, 2):
+        grades = np.empty(self.present.shape, np.min_scalar_type(-self.model.frame.size - 1))
+        for rows in slices(self.count, 1):
             for place, (feature, (middle, ends)) in enumerate(
                 zip(self.model.features, self.readings)
             ):
@@ -118,13 +112,13 @@ class Samples:
         grade, blamed, columns = worst, worst >= 0, {}
         results: dict[str, Column] = {}
         if supports_of:
-            supports, grade = np.empty((frame.size, self.count)), np.zeros(self.count, np.int16)
-            for rows in slices(self.count, 3 * frame.size):
+            supports, grade = np.empty((frame.size, self.count)), np.zeros_like(worst)
+            for rows in slices(self.count, 2 * frame.size):
                 supports[:, rows] = supports_of(rows)
                 behind = np.ones(rows.stop - rows.start, bool)
                 for leads in leaders(supports[:, rows]):  # a tie goes to the better grade
                     behind &= ~leads
-                    grade[rows] += behind
+                    grade[rows] += behind.view(np.int8)
             remarks.add(self.weightless & (worst >= 0), "its readings all have weight 0")
             grade[self.weightless], grade[self.beyond] = -1, frame.size
             hidden, blamed = self.weightless | self.beyond, worst > grade
@@ -142,12 +136,11 @@ class Samples:
     ) -> None:
         """Name the features that are as bad as the worst."""
         guilty, features = self.grades == worst, np.array(self.model.names)
-        kinds = worst.astype(np.int32)
-        for place, flags in enumerate(guilty):
-            kinds = kinds if place % 8 < 7 else first_seen(kinds)[0]
-            kinds += kinds
-            kinds += flags
-        codes, firsts = first_seen(kinds[rows := np.flatnonzero(where)])
+        rows = np.flatnonzero(where)
+        codes = firsts = worst[rows].astype(np.int32)
+        for eight in slices(len(guilty), 1, 8):
+            byte = reduce(lambda bits, flags: bits + bits + flags, guilty[eight].view(np.uint8))
+            codes, firsts = first_seen(256 * codes + byte[rows])
         texts = [
             f"{', '.join(features[guilty[:, row]])} "
             f"{'is' if guilty[:, row].sum() == 1 else 'are'} {names[worst[row]]}"

@@ -6,7 +6,7 @@ import re
 
 import numpy as np
 
-from evlang.engine.arrays import Array, ratio, x_log_x
+from evlang.engine.arrays import Array, ratio, slices, x_log_x
 from evlang.engine.columns import is_number
 from evlang.engine.errors import EvlangError
 from evlang.engine.labels import label_text, match
@@ -45,24 +45,24 @@ def spread_out(table: Table) -> Criteria:
 
 
 def divergences(criteria: Criteria, rescale: bool) -> Array:
-    """1 − e, where e = −Σ f ln f / ln n and f = r / Σr."""
+    """1 − e, where e = −Σ f ln f / ln n and f = r / Σr.
+
+    With g = n·f that is Σ (g ln g − (g − 1)) / (n ln n), which does not cancel where e is near 1.
+    """
     for name, values, low in zip(criteria.names, criteria.values, criteria.low):
         if not rescale and low < 0:
             raise EvlangError(
                 f"the value in {criteria.table.cell(int(values.argmin()), name)}, is negative",
                 'raw values must not be; leave out `scale = "none"`',
             )
-    count = criteria.count
-    if rescale:
-        sums = [(r.sum(axis=1), x_log_x(r).sum(axis=1)) for r in criteria.rescaled()]
-        total, information = np.sum(sums, axis=0)
-        nats = information / total - np.log(total / count)
-    else:  # raw values can lie so close together that the line above would cancel
-        nats = np.zeros(len(criteria.names))
-        for place in np.flatnonzero(criteria.varies).tolist():
-            d = criteria.values[place] / criteria.values[place].mean() - 1
-            nats[place] = ((1 + d) * np.log1p(np.maximum(d, 1e-16 - 1)) - d).mean()
-    return np.where(criteria.varies, np.maximum(nats, 0) / np.log(count), 0.0)
+    count, nats = criteria.count, np.zeros(len(criteria.names))
+    for place in np.flatnonzero(criteria.varies).tolist():
+        values, zero = criteria.values[place], criteria.worst[place] * rescale
+        mean = (values - zero).mean() if rescale else values.mean()
+        for rows in slices(count, 2):
+            g = (values[rows] - zero) / mean
+            nats[place] += x_log_x(g).sum() - (g - 1).sum()
+    return np.asarray(np.maximum(nats, 0) / (count * np.log(count)))
 
 
 def critic(criteria: Criteria) -> tuple[Array, Array]:
