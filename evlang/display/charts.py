@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from evlang.engine.evidence.sources import Sources
 from evlang.engine.fuzzy.rules import Rules
 from evlang.engine.fuzzy.terms import Fuzzy, Term
 from evlang.engine.labels import label_text
+from evlang.engine.tables.filling import Filler, Growth
 from evlang.engine.tables.table import Table
 from evlang.engine.values import kind_of
 
@@ -103,7 +105,7 @@ def _terms(variable: Fuzzy) -> Lines:
     )
 
 
-def _curves(grown: list[Any]) -> Chart:
+def _curves(grown: Sequence[tuple[Filler, Growth]]) -> Chart:
     panels: list[Chart] = []
     for filler, growth in grown:
         ends, entropies = filler.whole_curve(growth)
@@ -120,17 +122,17 @@ def _curves(grown: list[Any]) -> Chart:
 
 
 def _table(table: Table, compared: bool) -> Chart:
-    maker, *details = table.made_by or ("",)
+    maker, answer, supports, growths = table.made_by
     numbers = {
         n: c.values for n, c in table.columns.items() if isinstance(c, Numbers) and n != table.key
     }
     texts = [name for name, column in table.columns.items() if isinstance(column, Labels)]
     if maker == "fill":
-        return _curves(*details)
+        return _curves(growths)
     if maker == "rank":
         return _bars("", table.keys, {"score": numbers["score"]}, axis="score")
     if maker == "infer":
-        return _answers(table, numbers, *details)
+        return _answers(table, numbers, answer, supports)
     if table.weights:
         return _bars(
             "",
@@ -158,7 +160,7 @@ def _table(table: Table, compared: bool) -> Chart:
     return Lines("", name, "", x[order], {n: v[order] for n, v in numbers.items() if n != name})
 
 
-def _answers(table: Table, numbers: dict[str, Any], answer: str, supports: list[str]) -> Chart:
+def _answers(table: Table, numbers: dict[str, Any], answer: str, supports: Sequence[str]) -> Chart:
     if not supports and answer in numbers:
         return _bars("", table.keys, {answer: numbers[answer]}, axis=answer)
     if not supports or len(table) > _MOST_ROWS:

@@ -19,7 +19,7 @@ from evlang.engine.columns import Column, Labels, Numbers, column_of, joined
 from evlang.engine.evidence.comparison import side_by_side
 from evlang.engine.evidence.mass import Mass
 from evlang.engine.evidence.sources import Sources
-from evlang.engine.tables.table import Table
+from evlang.engine.tables.table import Table, fields_of, is_columns
 from evlang.engine.values import Value
 from evlang.engine.working import Heading
 
@@ -85,7 +85,7 @@ def _on_one_frame(items: Any) -> bool:
 
 
 def _tabulated(value: Any) -> Table | None:
-    if isinstance(value, PerCase) and isinstance(value.column, Labels):
+    if isinstance(value, PerCase):
         return _tables_by_case(value) or value.rows()
     if isinstance(value, Value):
         return value.rows()
@@ -93,27 +93,41 @@ def _tabulated(value: Any) -> Table | None:
         return None
     if isinstance(value, dict) and _on_one_frame(value.values()):
         return side_by_side(value, "name").rows()
-    if isinstance(value, list) and _on_one_frame(value):
-        return Sources.join(value).rows()
-    cases = cases_of(value)
-    records = [value] if isinstance(value, dict) else value
-    if cases and not all(isinstance(item, dict) for item in records):
-        records = [{str(place): item for place, item in enumerate(value, 1)}]
-    if not all(isinstance(record, dict) for record in records):
+    if sources := as_sources(value):
+        return sources.rows()
+    if (records := _records(value)) is None:
         return None
-    if any(
-        _is_large(f) and (len(records) == 1 or not isinstance(f, Mass))
-        for r in records
-        for f in r.values()
-    ):
-        return None
-    if cases:
+    if cases := cases_of(value):
         return _records_by_case(aligned(records, cases), cases)
-    lengths = {len(f) if isinstance(f, list | Column) else 0 for f in records[0].values()}
-    if isinstance(value, dict) and len(lengths) == 1 and lengths.pop() > 2:
-        return Table({name: column_of(field) for name, field in value.items()})
-    names = dict.fromkeys(name for record in records for name in record)
-    return Table({name: column_of([record.get(name) for record in records]) for name in names})
+    fields = value if isinstance(value, dict) and _has_long_columns(value) else fields_of(records)
+    return Table({name: column_of(cells) for name, cells in fields.items()})
+
+
+def as_sources(value: Any) -> Sources | None:
+    """A list of masses shows as the sources that it stands for."""
+    return Sources.join(value) if isinstance(value, list) and _on_one_frame(value) else None
+
+
+def _records(value: list[Any] | dict[str, Any]) -> list[dict[str, Any]] | None:
+    """The value as rows of cells, if its parts are small enough for that."""
+    records = [value] if isinstance(value, dict) else value
+    if not all(isinstance(record, dict) for record in records):
+        if not cases_of(value):
+            return None
+        records = [{str(place): item for place, item in enumerate(value, 1)}]
+    cells = [cell for record in records for cell in record.values()]
+    if len(records) > 1:  # in a sweep, a mass fits in a cell
+        cells = [cell for cell in cells if not isinstance(cell, Mass)]
+    return None if _is_large(cells) else records
+
+
+def _has_long_columns(record: dict[str, Any]) -> bool:
+    """Lists of two could as well be the intervals of one row."""
+    return (
+        is_columns(record)
+        and len(lengths := set(map(len, record.values()))) == 1
+        and min(lengths) > 2
+    )
 
 
 def _records_by_case(records: list[dict[str, Any]], cases: Cases) -> Table:
@@ -131,7 +145,7 @@ def _records_by_case(records: list[dict[str, Any]], cases: Cases) -> Table:
 def _tables_by_case(value: PerCase) -> Table | None:
     """The cases' tables, one under another, if that is what they hold."""
     if not isinstance(value.column, Labels) or not any(
-        isinstance(c, Value) for c in value.column.labels[:9]
+        issubclass(kind, Value) for kind in value.column.kinds
     ):
         return None
     tables = [cell.rows() if isinstance(cell, Value) else Table({}) for cell in value.column]

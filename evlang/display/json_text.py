@@ -6,12 +6,11 @@ import json
 import re
 from typing import Any
 
-from evlang.display.describe import as_table
+from evlang.display.describe import as_sources, as_table
 from evlang.engine.cases import PerCase, as_column, cases_of
 from evlang.engine.columns import Column, Intervals, Labels, Numbers
 from evlang.engine.evidence.frame import Frame
 from evlang.engine.evidence.mass import Mass
-from evlang.engine.evidence.sources import Sources
 from evlang.engine.labels import LabelSet
 from evlang.engine.tables.table import Table
 from evlang.engine.values import Value
@@ -40,8 +39,8 @@ def _safe(plain: Any) -> str:
 def _rows(value: Any) -> Table | None:
     if isinstance(value, Value) and not isinstance(value, Frame | PerCase):
         return value.records()
-    if isinstance(value, list) and value and all(isinstance(item, Mass) for item in value):
-        return Sources.join(value).records() if len({item.frame for item in value}) == 1 else None
+    if sources := as_sources(value):
+        return sources.records()
     if isinstance(value, list) and (cases := cases_of(value)) and not isinstance(value[0], dict):
         return PerCase(as_column(value, cases), cases).rows()
     only_masses = isinstance(value, dict) and all(
@@ -69,7 +68,7 @@ def _plain(value: Any) -> Any:
 def _long_table(table: Table) -> str:
     import polars as pl
 
-    from evlang.engine.tables.exchange import spread_labels
+    from evlang.engine.tables.series import spread_labels
     from evlang.files.writing import interval_series, number_series
 
     def cells(column: Column) -> pl.Series:

@@ -47,6 +47,11 @@ def first_seen(values: Array) -> tuple[Array, Array]:
     return first[values], positions
 
 
+def positions_by_code(codes: Array) -> list[Array]:
+    """For each code 0, 1, …, the positions that have it."""
+    return np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+
+
 def ratio(top: Array, bottom: Array, otherwise: float = 0.0) -> Array:
     """top / bottom, and `otherwise` where the bottom is zero."""
     zero = bottom == 0

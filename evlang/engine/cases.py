@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from evlang.engine import working
-from evlang.engine.arrays import Array, first_seen
+from evlang.engine.arrays import Array, first_seen, positions_by_code
 from evlang.engine.columns import (
     Column,
     Labels,
@@ -236,7 +236,7 @@ def groups_of(values: Sequence[Cased]) -> list[Array]:
     for value in values:
         own = value.alike()
         codes = first_seen(codes * (own.max() + 1) + own)[0]
-    return np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+    return positions_by_code(codes)
 
 
 def select_notes(notes: Notes, positions: Array) -> Notes:

@@ -197,6 +197,10 @@ class Labels(Column):
     def to_numpy(self) -> Array:
         return self.codes > 0 if self.is_truths and self.codes.min() >= 0 else self._cells()
 
+    @cached_property
+    def kinds(self) -> set[type]:
+        return set(map(type, self.labels.tolist()))
+
     @property
     def is_truths(self) -> bool:
         return self.labels is _TRUTHS and len(self) > 0

@@ -1,7 +1,7 @@
 """Errors as data: the engine gives cause and hint, the interpreter adds the place."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 
 class Place(NamedTuple):
@@ -27,6 +27,13 @@ class EvlangError(Exception):
         """Keep the innermost place."""
         self.place = self.place or place
         return self
+
+    @classmethod
+    def like(cls, error: "EvlangError") -> Self:
+        """The same error, as one of this class."""
+        copy = cls(error.message, error.hint)
+        copy.place, copy.callers = error.place, error.callers
+        return copy
 
     def __str__(self) -> str:
         where = ""

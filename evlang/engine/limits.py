@@ -1,6 +1,11 @@
 """Every stated limit. docs/limits.md lists them, and a test keeps the two in step."""
 
-from evlang.engine.errors import LimitError
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from evlang.engine.errors import EvlangError, LimitError, Place
 
 HYPOTHESES = 4_096
 DENSE_HYPOTHESES = 20
@@ -27,3 +32,23 @@ def require(count: float, limit: int, what: str, instead: str) -> None:
     if count > limit:
         amount = f"{count:,.0f}" if count < 1e15 else "over 10¹⁵"
         raise LimitError(f"{amount} {what} is past the limit of {limit:,}", instead)
+
+
+@contextmanager
+def guarded(place: Place | None = None) -> Iterator[None]:
+    """Turn the ways in which a job can be too big into errors with a place."""
+    try:
+        try:
+            with np.errstate(over="raise", under="ignore"):
+                yield
+        except RecursionError:
+            raise EvlangError(
+                f"calls or values are nested deeper than the limit of about {NESTING}",
+                "there is no recursion; use a comprehension",
+            ) from None
+        except MemoryError:
+            raise EvlangError("this needs more memory than there is", "split the data") from None
+        except (FloatingPointError, OverflowError):
+            raise EvlangError("a number is too large to work with", "rescale the data") from None
+    except EvlangError as error:
+        raise (error.at(place) if place else error) from None

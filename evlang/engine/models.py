@@ -14,7 +14,7 @@ from evlang.engine.columns import Column, Labels, Numbers
 from evlang.engine.errors import EvlangError, listing, nearest
 from evlang.engine.evidence.frame import Frame
 from evlang.engine.labels import label_source, label_text, match, quoted
-from evlang.engine.tables.table import Table, free_name, with_results
+from evlang.engine.tables.table import Making, Table, free_name, with_results
 from evlang.engine.values import Value
 
 
@@ -115,7 +115,7 @@ def answers(
         {n: c for n, c in data.columns.items() if n not in read or n == data.key}
     )
     table = with_results(given, {**results, **named, note: remarks.column()})
-    table.made_by = ("infer", next(iter(results)), list(named))
+    table.made_by = Making("infer", next(iter(results)), list(named))
     return table
 
 
@@ -140,14 +140,6 @@ def codes_in(column: Column, labels: Sequence[str]) -> Array:
 
 def classes_of(table: Table, method: str) -> tuple[Frame, Array]:
     """The decision's values as a frame, and each row's position in it."""
-    if not table.decision:
-        raise EvlangError(
-            f"`{method}` needs a table with a decision column",
-            "declare one: `table t decision COLUMN = …`",
-        )
-    if not len(table):
-        raise EvlangError(f"`{method}` needs a table with rows")
-    table.usable(table.decision)
-    column = table.labels(table.decision, "decision")
+    column = table.labels(table.decision_for(f"`{method}`"), "decision")
     codes, firsts = column.distinct
     return Frame(column.take(firsts), table.decision), codes

@@ -10,7 +10,7 @@ import polars as pl
 
 from evlang.engine.columns import Column, Labels, Numbers, Origin, Strays
 from evlang.engine.errors import EvlangError
-from evlang.engine.tables.exchange import coded
+from evlang.engine.tables.series import coded
 from evlang.engine.tables.table import Table
 from evlang.files.cells import CODE, INTERVAL, MISSING, TOTAL, Cells, column_from, column_names
 from evlang.files.decimals import with_decimal_points

@@ -12,7 +12,7 @@ import polars as pl
 from evlang.engine.columns import Column, Intervals, Labels, Numbers, is_number
 from evlang.engine.errors import EvlangError
 from evlang.engine.labels import label_text
-from evlang.engine.tables.exchange import spread_labels, to_polars, to_series
+from evlang.engine.tables.series import spread_labels, to_polars, to_series
 from evlang.engine.tables.table import Table
 from evlang.files.cells import MISSING, TOTAL, TRUTHS, guarded
 from evlang.files.typed import EXACT

@@ -22,12 +22,13 @@ from evlang.display.cells import harmless
 from evlang.display.formats import EXTENSIONS, stream
 from evlang.engine import working
 from evlang.engine.errors import EvlangError, plural
+from evlang.engine.limits import guarded
 from evlang.files import paths
 from evlang.files.paths import Diversion, File
 from evlang.frontends.console import Console
 from evlang.frontends.job import Job, WrongCall
 from evlang.language.checker import check
-from evlang.language.interpreter import Interpreter, guarded
+from evlang.language.interpreter import Interpreter
 
 
 class Task(NamedTuple):
@@ -52,7 +53,7 @@ def perform(task: Task) -> Outcome:
         with (
             working.setting(working.notify, notes.append),
             working.setting(paths.diversion, saves),
-            guarded(None),
+            guarded(),
         ):
             values = Interpreter().execute(job.script())
             return Outcome(

@@ -12,11 +12,12 @@ from pathlib import Path
 import evlang
 from evlang.display.formats import EXTENSIONS
 from evlang.engine.errors import EvlangError, unknown
+from evlang.engine.limits import guarded
 from evlang.files.paths import File
 from evlang.frontends.console import Console
 from evlang.frontends.job import Job, WrongCall
 from evlang.language.checker import check
-from evlang.language.interpreter import Interpreter, guarded
+from evlang.language.interpreter import Interpreter
 from evlang.language.scripts import script_text
 
 
@@ -51,8 +52,7 @@ def _with_command(words: list[str]) -> list[str]:
     if first in (*_COMMANDS, "-h", "--help", "--version"):
         return words
     if first.isidentifier() and not os.path.exists(first):
-        error = unknown("command", first, _COMMANDS)
-        raise WrongCall(error.message, error.hint)
+        raise WrongCall.like(unknown("command", first, _COMMANDS))
     return ["run", *words]
 
 
@@ -140,9 +140,7 @@ def _job(name: str) -> Job:
     try:
         return Job(file, script_text(file))
     except EvlangError as error:
-        raise (EvlangError if os.path.isfile(name) else WrongCall)(
-            error.message, error.hint
-        ) from None
+        raise (error if os.path.isfile(name) else WrongCall.like(error)) from None
 
 
 def _run(options: argparse.Namespace, console: Console, job: Job | None = None) -> int:
@@ -176,7 +174,7 @@ def _check(options: argparse.Namespace, console: Console) -> int:
     errors: list[EvlangError] = []
     for name in options.scripts:
         try:
-            with guarded(None):
+            with guarded():
                 errors += check(_job(name).script())
         except EvlangError as error:
             errors.append(error)

@@ -14,8 +14,9 @@ from evlang.display.cells import harmless
 from evlang.display.formats import stream
 from evlang.engine import working
 from evlang.engine.errors import EvlangError
+from evlang.engine.limits import guarded
 from evlang.language.diagnostics import draw, position
-from evlang.language.interpreter import Interpreter, guarded
+from evlang.language.interpreter import Interpreter
 
 _PATIENCE = 1.0
 """Seconds of silence before progress shows."""
@@ -61,7 +62,7 @@ class Console:
             return f"{harmless(place.script)}, line {position(place)[0]}" if place else "reading"
 
         interpreter.running = None
-        with working.setting(working.notify, self.note), self.progress(activity), guarded(None):
+        with working.setting(working.notify, self.note), self.progress(activity), guarded():
             for text in stream(values, self.format, self.digits):
                 if self.format == "csv" and sys.stdout.isatty():
                     text = "\n".join(map(harmless, text.split("\n")))

@@ -40,7 +40,5 @@ class Job(NamedTuple):
             for name, file in self.data:
                 script = script.reading(name, file, self.folder)
         except EvlangError as error:
-            wrong = WrongCall(error.message, error.hint)
-            wrong.place = error.place
-            raise wrong from None
+            raise WrongCall.like(error) from None
         return script

@@ -38,9 +38,7 @@ class Notebook:
                         {"text/plain": render(value), "text/html": render(value, "html")}
                     )
         except EvlangError as error:
-            shown = CellError(error.message, error.hint)
-            shown.place, shown.callers = error.place, error.callers
-            raise shown from None
+            raise CellError.like(error) from None
         for statement in script.statements:
             if isinstance(statement, s.Binding | s.Definition):
                 name = statement.name.name

@@ -191,7 +191,8 @@ class _Comprehension:
         except EvlangError as error:
             raise error.at(loop.items.place) from None
         inner = Scope(parent=scope)
-        for inner[loop.name] in items:
+        for item in items:
+            inner[loop.name] = item
             self._loop(depth + 1, inner, present, repeats)
 
     def _adopt(self, value: Any, present: Array | None) -> Any:

@@ -7,10 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from evlang.engine import limits, working
-from evlang.engine.errors import EvlangError, Place
+from evlang.engine import working
+from evlang.engine.errors import Place
+from evlang.engine.limits import guarded
 from evlang.engine.tables.exchange import from_python, to_python
 from evlang.engine.working import Heading, Working
 from evlang.language import syntax as s
@@ -82,8 +81,6 @@ class Interpreter:
         inner = (*users, script.path) if script.path else users
         self.scope[FOLDER] = script.folder
         for statement in script.statements:
-            if users and isinstance(statement, s.Show | s.Explain):
-                continue
             self.running, self._evaluate.file_results = statement.place, []
             with guarded(statement.place):
                 values = self._statement(statement, script.folder, inner)
@@ -103,28 +100,29 @@ class Interpreter:
             case s.Definition(_, name):
                 scope[name.name] = Function(statement, scope, evaluate)
                 self._made.pop(name.name, None)
-            case s.Binding(_, name, _, keyword):
-                value = declare(statement, scope, evaluate)
-                alias = (
-                    self._made.get(statement.value.name)
-                    if isinstance(statement.value, s.Name)
-                    else None
-                )
-                self._made[name.name] = alias or _Made(
-                    statement, scope.captured(statement), evaluate.file_results
-                )
-                scope.update(
-                    {name.name: value, FRAME: value} if keyword == "frame" else {name.name: value}
-                )
+            case s.Binding():
+                self._bind(statement)
             case s.Use():
-                other = Interpreter()
-                other._evaluate = evaluate
-                list(other.execute(load_used(statement, folder, users), users or (Path("."),)))
-                self._made = {
-                    n: made for n, made in self._made.items() if n not in other.scope
-                } | other._made
-                scope.update(other.scope | {FOLDER: folder})
+                self._use(load_used(statement, folder, users), users)
         return []
+
+    def _bind(self, binding: s.Binding) -> None:
+        name, value = binding.name.name, declare(binding, self.scope, self._evaluate)
+        made = _Made(binding, self.scope.captured(binding), self._evaluate.file_results)
+        alias = binding.value.name if isinstance(binding.value, s.Name) else ""
+        self._made[name], self.scope[name] = self._made.get(alias, made), value
+        if binding.keyword == "frame":
+            self.scope[FRAME] = value
+
+    def _use(self, script: Script, users: tuple[Path, ...]) -> None:
+        other = Interpreter()
+        other._evaluate = self._evaluate
+        silent = [each for each in script.statements if not isinstance(each, s.Show | s.Explain)]
+        list(other.execute(script._replace(statements=tuple(silent)), users))
+        del other.scope[FOLDER]
+        self._made = {n: made for n, made in self._made.items() if n not in other.scope}
+        self._made.update(other._made)
+        self.scope.update(other.scope)
 
     def _explain(self, node: s.Expression) -> list[Any]:
         """The working, then the value. `case(x, KEY)` and `x[KEY]` pick whose working it is."""
@@ -149,23 +147,3 @@ class Interpreter:
                 declare(made.binding, made.scope, evaluate)
         finally:
             evaluate.replaying = False
-
-
-@contextmanager
-def guarded(place: Place | None) -> Iterator[None]:
-    """Turn the ways in which a job can be too big into errors with a place."""
-    try:
-        try:
-            with np.errstate(over="raise", under="ignore"):
-                yield
-        except RecursionError:
-            raise EvlangError(
-                f"calls or values are nested deeper than the limit of about {limits.NESTING}",
-                "there is no recursion; use a comprehension",
-            ) from None
-        except MemoryError:
-            raise EvlangError("this needs more memory than there is", "split the data") from None
-        except (FloatingPointError, OverflowError):
-            raise EvlangError("a number is too large to work with", "rescale the data") from None
-    except EvlangError as error:
-        raise (error.at(place) if place else error) from None

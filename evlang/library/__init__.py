@@ -2,6 +2,7 @@
 
 from evlang.library import (  # noqa: F401
     combination,
+    compare,
     evidence,
     files,
     inference,
@@ -15,6 +16,7 @@ from evlang.library import (  # noqa: F401
     table_methods,
     tables,
     terms,
+    validation,
 )
 from evlang.library.registry import FUNCTIONS, OPERATORS
 

@@ -35,6 +35,10 @@ def truth(value: Any, what: str) -> bool:
     return value
 
 
+def _unknown_test(what: str) -> EvlangError:
+    return EvlangError(f"{what} needs `true` or `false`, not `*`")
+
+
 def flags(column: Column, what: str = "a condition") -> Array:
     """Where a column of truths is true. A missing one is not."""
     if isinstance(column, Labels) and column.is_truths:
@@ -70,7 +74,7 @@ def choose(
 
 def _holds_lists(column: Column) -> bool:
     return isinstance(column, Labels) and any(
-        isinstance(c, list | Column) for c in column.labels[:9]
+        issubclass(kind, list | Column) for kind in column.kinds
     )
 
 
@@ -90,7 +94,7 @@ class _Choose(Elementwise):
         test, *branches = operands
         if not (isinstance(test, Labels) and test.is_truths):
             return None
-        fault = (test.missing(), EvlangError(f"{self.what} needs `true` or `false`, not `*`"))
+        fault = (test.missing(), _unknown_test(self.what))
         return _either(test.codes > 0, *branches), [fault]
 
 
@@ -108,18 +112,19 @@ def _choose_by_case(
 ) -> Any:
     """Each branch is computed for all cases at once, and each case keeps its own."""
     cases, true, unknown = test.cases, flags(test.column, what), test.column.missing()
-    notes = fail(
-        unknown, EvlangError(f"{what} needs `true` or `false`, not `*`"), cases, test.notes
-    )
+    notes = fail(unknown, _unknown_test(what), cases, test.notes)
     taken = []
     for where, branch in ((true, then), (~true & ~unknown, otherwise)):
+        if not where.any():
+            continue
         try:
             with only(cases, where):
-                taken += [(where, aligned(branch(), cases))] if where.any() else []
+                taken.append((where, aligned(branch(), cases)))
         except EvlangError as error:
             if isinstance(error, LimitError) or where.all():
                 raise
             notes = fail(where, error, cases, notes)
+    # Numbers and labels are picked in place; anything larger is cut apart and merged.
     if taken and all(isinstance(v, PerCase | float | int | str | None) for _, v in taken):
         cells = [value.column if isinstance(value, PerCase) else value for _, value in taken]
         for where, value in taken:
@@ -144,7 +149,7 @@ class _Truth(Elementwise):
         (column,) = operands
         if not (isinstance(column, Labels) and column.is_truths):
             return None
-        fault = EvlangError(f"{self.what} needs `true` or `false`, not `*`")
+        fault = _unknown_test(self.what)
         return truths((column.codes > 0) != self.flip), [(column.missing(), fault)]
 
 

@@ -1,6 +1,7 @@
 """The combination rules. Each is a formula on a block of cases; `fuse` does the rest."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,6 @@ import numpy as np
 from evlang.engine import working
 from evlang.engine.arrays import Array
 from evlang.engine.cases import fail
-from evlang.engine.columns import Numbers
 from evlang.engine.errors import EvlangError
 from evlang.engine.evidence import canonical
 from evlang.engine.evidence import sets as bits
@@ -19,17 +19,25 @@ from evlang.engine.evidence.mass import Mass
 from evlang.engine.evidence.redistribution import redistribute
 from evlang.engine.evidence.sources import Sources
 from evlang.engine.evidence.storage import Dense, Masses
-from evlang.engine.tables.table import Table
 from evlang.library.kinds import Anything
-from evlang.library.per_source import for_each_source, shown
+from evlang.library.per_source import for_each_source
 from evlang.library.registry import OPERATORS, method
+from evlang.library.source_working import (
+    show_canonical_weights,
+    show_conflict,
+    show_operands,
+    show_sources,
+)
 
-_STEPS_SHOWN = 50
 
-
-def fuse(sources: Sources, rule: Callable[[Block], Masses], normalizes: bool = False) -> Mass:
+def fuse(
+    sources: Sources,
+    rule: Callable[[Block], Masses],
+    normalizes: bool = False,
+    show: Callable[[Sources], object] = show_conflict,
+) -> Mass:
     """A rule that normalises leaves no mass in a case in total conflict."""
-    _explain(sources)
+    show(sources)
     masses, notes = sources.fused(rule), sources.notes
     if normalizes and not (totals := masses.total(masses.values)).all():
         error = EvlangError(
@@ -42,33 +50,6 @@ def fuse(sources: Sources, rule: Callable[[Block], Masses], normalizes: bool = F
     return Mass(sources.frame, masses, sources.cases, notes)
 
 
-def conflict_of(block: Block) -> Array:
-    return conjoin(block).conflict(block)
-
-
-def _explain(sources: Sources) -> None:
-    if not (work := working.listener.get()) or (one := shown(work, sources)) is None:
-        return
-    work.show("Sources", one)
-    if one.weights is not None:
-        mean = Mass(one.frame, one.average())
-        work.show(f"Their weighted average, of which {len(one):,} copies are combined", mean)
-        one = Sources.join([mean] * min(len(one), _STEPS_SHOWN + 1))
-    so_far, steps = one[1].masses, []
-    for place in range(2, min(len(one), _STEPS_SHOWN) + 1):
-        pair = Sources.join([Mass(one.frame, so_far), one[place]])
-        steps.append(pair.per_case(conflict_of)[0])
-        if not (so_far := pair.fused(lambda block: conjoin(block).masses)).values.any():
-            break
-    columns = {
-        "source": one.labels.take(np.arange(1, len(steps) + 1)),
-        "conflict": Numbers(np.array(steps), computed=True),
-        "total": Numbers(1 - np.cumprod(1 - np.array(steps)), computed=True),
-    }
-    cut = f" (the first {_STEPS_SHOWN})" if len(one) > _STEPS_SHOWN else ""
-    work.show(f"Conflict as each source joins those before it{cut}", Table(columns))
-
-
 @method("combine", "combine sensors", "Dempster")
 def dempster(sources: Sources) -> Mass:
     """Multiplies the masses of every choice of focal sets onto their intersection, and rescales
@@ -78,21 +59,13 @@ def dempster(sources: Sources) -> Mass:
 
 def _two_masses(a: Any, b: Any) -> Mass | None:
     """The commonest call of all, whose arithmetic takes a twentieth of the general checks."""
-    if (
-        type(a) is type(b) is Mass
-        and a.frame is b.frame
-        and a.frame.size <= 5
-        and not (a.cases or b.cases)
-    ):
-        x, y = a.masses, b.masses
-        if (
-            type(x) is Dense
-            and type(y) is Dense
-            and not working.listener.get()
-            and (joint := conjoin_two(x, y))
-        ):
-            return Mass(a.frame, joint)
-    return None
+    if type(a) is not Mass or type(b) is not Mass or a.cases or b.cases or a.frame is not b.frame:
+        return None
+    x, y = a.masses, b.masses
+    if x.size > 5 or type(x) is not Dense or type(y) is not Dense or working.listener.get():
+        return None
+    joint = conjoin_two(x, y)
+    return None if joint is None else Mass(a.frame, joint)
 
 
 OPERATORS["combine"].shortcut = _two_masses
@@ -126,9 +99,8 @@ def dubois_prade(sources: Sources) -> Mass:
         return bits.from_members(np.where(meet.any(axis=0), meet, ~outside))
 
     def rule(block: Block) -> Masses:
-        return conjoin(
-            block._replace(masses=block.masses.moved(paired, 2 * size + 1))
-        ).masses.moved(settled, size)
+        doubled = block._replace(masses=block.masses.moved(paired, 2 * size + 1))
+        return conjoin(doubled).masses.moved(settled, size)
 
     return fuse(sources, rule)
 
@@ -136,7 +108,7 @@ def dubois_prade(sources: Sources) -> Mass:
 @method("combine", "combine sensors using disjunctive", "Dubois and Prade")
 def disjunctive(sources: Sources) -> Mass:
     """Gives every product to the union of its sets: right if at least one source is."""
-    return fuse(sources, _on_complements(unnormalized))
+    return fuse(sources, _on_complements(unnormalized), show=show_operands)
 
 
 def _on_complements(rule: Callable[[Block], Masses]) -> Callable[[Block], Masses]:
@@ -179,9 +151,8 @@ def cautious(sources: Sources) -> Mass:
         "the cautious rule is undefined for a dogmatic mass, one with nothing on `*`",
         "first `modify discount with rate = 0.01`",
     )
-    return fuse(
-        _needing(sources, sources.frame.whole, error), lambda block: canonical.cautious(block, True)
-    )
+    sources = _needing(sources, sources.frame.whole, error)
+    return fuse(sources, partial(canonical.cautious, normalize=True), show=show_canonical_weights)
 
 
 @method(
@@ -193,9 +164,9 @@ def bold(sources: Sources) -> Mass:
         "the bold rule is undefined for a mass with nothing on `{}`",
         "give each source a little mass on `{}`, or use `disjunctive`",
     )
-    return fuse(
-        _needing(sources, 0, error), _on_complements(lambda block: canonical.cautious(block, False))
-    )
+    rule = _on_complements(partial(canonical.cautious, normalize=False))
+    show = partial(show_canonical_weights, disjunctive=True)
+    return fuse(_needing(sources, 0, error), rule, show=show)
 
 
 @method("combine", "combine sensors using murphy", "Murphy")
@@ -207,8 +178,7 @@ def murphy(sources: Sources) -> Mass:
 @method("combine", "combine sensors using mean")
 def mean(sources: Sources) -> Mass:
     """The average of the sources, by their weights if they have any."""
-    if (work := working.listener.get()) and (one := shown(work, sources)) is not None:
-        work.show("Sources", one)
+    show_sources("Sources", sources)
     return Mass(sources.frame, sources.average(), sources.cases, sources.notes)
 
 
@@ -220,10 +190,7 @@ def er(sources: Sources, *, reliability: Anything = None) -> Mass:
     trust = weights
     if reliability is not None:
         sources, trust = for_each_source(sources, reliability, "`reliability`", most=1)
-    if (work := working.listener.get()) and (
-        one := shown(work, sources.changed(weights=weights))
-    ) is not None:
-        work.show("Sources and weights", one)
+    show_sources("Sources and weights", sources.changed(weights=weights))
     # What a source withholds is neutral, yet not the frame: take a frame one hypothesis wider.
     scale = 1 + weights - trust
     withheld = np.where(scale > 0, 1 - trust, 1) / np.where(scale > 0, scale, 1)
@@ -237,5 +204,4 @@ def er(sources: Sources, *, reliability: Anything = None) -> Mass:
         said = joint.with_values(joint.values * (bits.cardinality(joint.sets) <= size))
         return said.normalized().moved(lambda sets: sets, size)
 
-    with working.setting(working.listener, None):
-        return fuse(wider, rule, normalizes=True)
+    return fuse(wider, rule, normalizes=True, show=lambda _: None)

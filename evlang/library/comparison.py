@@ -140,7 +140,7 @@ class _Equal(Elementwise):
 
 def _is_plain(operand: Any) -> bool:
     """Whether this is a column whose cells are equal only if they are the same."""
-    return isinstance(operand, Labels) and set(map(type, operand.labels.tolist())) <= {
+    return isinstance(operand, Labels) and operand.kinds <= {
         str,
         bool,
         LabelSet,

@@ -12,6 +12,7 @@ from evlang.engine.errors import EvlangError
 from evlang.engine.evidence import measures
 from evlang.engine.evidence import sets as bits
 from evlang.engine.evidence.building import vacuous_where
+from evlang.engine.evidence.conjunction import conflict_of
 from evlang.engine.evidence.frame import common_frame
 from evlang.engine.evidence.mass import Mass, answered
 from evlang.engine.evidence.sources import Sources
@@ -19,7 +20,6 @@ from evlang.engine.evidence.storage import Masses
 from evlang.engine.labels import LabelSet
 from evlang.engine.tables.per_case import table_for_each
 from evlang.engine.tables.table import Table
-from evlang.library.combination import conflict_of
 from evlang.library.kinds import Share, Subset
 from evlang.library.registry import function
 

@@ -18,8 +18,10 @@ from evlang.engine.fuzzy.learning import learn_rules, term_names
 from evlang.engine.fuzzy.rules import Rules
 from evlang.engine.fuzzy.terms import Fuzzy
 from evlang.engine.labels import label_text
-from evlang.engine.matter.grading import Samples
+from evlang.engine.matter import grading
+from evlang.engine.matter.evidence import evidence as matter_evidence
 from evlang.engine.matter.model import Matter
+from evlang.engine.matter.samples import Samples
 from evlang.engine.models import cases_of_rows
 from evlang.engine.tables.induction import DecisionRules
 from evlang.engine.tables.table import Table
@@ -50,8 +52,7 @@ def fusion(
     """Makes each feature a source, from its correlation with every grade, and fuses them by
     Dempster's rule. Good features can outvote a bad one, so see the column `worst`. A reading
     outside its joint domain gives `beyond`, unless `outside` is "clamp"."""
-    samples = _samples(model, data, outside, weights)
-    return samples.graded(samples.fused)
+    return grading.by_fusion(_samples(model, data, outside, weights))
 
 
 @method(
@@ -62,14 +63,13 @@ def by_correlation(
 ) -> Table:
     """The classic evaluation: the grade with the largest weighted mean correlation. `level` places
     the sample between the grades."""
-    samples = _samples(model, data, outside, weights)
-    return samples.graded(samples.mean_correlations, level=True)
+    return grading.by_correlation(_samples(model, data, outside, weights))
 
 
 @method("infer", "infer Water from river using worst", "GB 3838-2002")
 def worst(model: Matter, data: Data) -> Table:
     """The worst single feature decides. A reading on a limit meets it."""
-    return Samples(model, data).graded(None)
+    return grading.by_worst(Samples(model, data))
 
 
 @method("infer", "infer Risk from {rain: 70}", "He, Fang and Guo 2004")
@@ -182,13 +182,13 @@ def gaussian(table: Table) -> Classifier:
 @function(AREA, "evidence(Water, river)")
 def evidence(
     model: Matter | Classifier, data: Single, outside: Beyond = "beyond", weights: Single = None
-) -> Sources:
+) -> Sources | None:
     """The sources behind `infer`: a case for each row of a table, and a source for each feature.
     A record gives sources without cases."""
     table = kinds.DATA.take(data, "`data` of `evidence`")
     cases = None if isinstance(data, dict) else cases_of_rows(table)
     if isinstance(model, Matter):
-        return _samples(model, table, outside, weights).evidence(cases)
+        return matter_evidence(_samples(model, table, outside, weights), cases)
     if weights is not None:
         raise EvlangError(
             "`weights` is for a matter model", "weight these sources with `weight given`"
@@ -210,7 +210,9 @@ def correlation(
 ) -> Table:
     """The correlation K of each feature with each grade: `peak` at a domain's middle, 0 on its
     limits, and negative outside it."""
-    return _samples(model, _one_row(record, "correlation"), outside).correlation_table(0, peak)
+    return grading.correlation_table(
+        _samples(model, _one_row(record, "correlation"), outside), 0, peak
+    )
 
 
 @function(AREA, "structure(Risk, {rain: 70})", "He, Fang and Guo 2004")

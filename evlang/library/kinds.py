@@ -13,7 +13,7 @@ from evlang.engine.evidence.mass import Mass
 from evlang.engine.evidence.sources import Sources
 from evlang.engine.labels import LabelSet, label_text, quoted
 from evlang.engine.models import Model
-from evlang.engine.tables.table import Table
+from evlang.engine.tables.table import Table, is_columns
 from evlang.engine.values import Value, kind_of
 from evlang.files.paths import File
 
@@ -66,11 +66,7 @@ def _sources(value: Any) -> Sources:
 def _is_table(value: Any) -> bool:
     if isinstance(value, list):
         return all(isinstance(item, dict) for item in value) and bool(value) and not cases_of(value)
-    return isinstance(value, Table) or (isinstance(value, dict) and _has_columns(value))
-
-
-def _has_columns(record: dict[str, Any]) -> bool:
-    return bool(record) and all(isinstance(field, list | Column) for field in record.values())
+    return isinstance(value, Table) or (isinstance(value, dict) and is_columns(value))
 
 
 def _table(value: Any) -> Table:

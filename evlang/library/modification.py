@@ -14,14 +14,14 @@ from evlang.engine.evidence.measures import focal_count
 from evlang.engine.evidence.sources import Sources
 from evlang.engine.evidence.storage import require_dense
 from evlang.library.kinds import Anything, Count
-from evlang.library.per_source import for_each_source, show_by_source, shown
+from evlang.library.per_source import for_each_source
 from evlang.library.registry import method
+from evlang.library.source_working import show_by_source, show_sources
 
 
 def _each(operand: Sources | Mass, change: Callable[[Sources], Sources]) -> Sources | Mass:
     result = change(Sources.join([operand]) if isinstance(operand, Mass) else operand)
-    if (work := working.listener.get()) and (one := shown(work, result)) is not None:
-        work.show("Modified masses", one)
+    show_sources("Modified masses", result)
     return result[1] if isinstance(operand, Mass) else result
 
 

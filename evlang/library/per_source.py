@@ -1,33 +1,17 @@
-"""Options that give a number for each source or criterion, and the case that `explain` shows."""
+"""Options that give a number for each source or criterion."""
 
 from typing import Any
 
 import numpy as np
 
 from evlang.engine.arrays import Array
-from evlang.engine.cases import PerCase, fail, first_notes, shown_case
+from evlang.engine.cases import PerCase, fail, first_notes
 from evlang.engine.columns import Column, Numbers, column_of, is_number
 from evlang.engine.errors import EvlangError, plural, unknown
 from evlang.engine.evidence.sources import Sources
-from evlang.engine.labels import match
-from evlang.engine.tables.table import Table
+from evlang.engine.labels import label_text, match
 from evlang.engine.values import kind_of
-from evlang.engine.working import Working
 from evlang.library.elementwise import as_numbers
-
-
-def shown(work: Working, sources: Sources) -> Sources | None:
-    """The one case that `explain` shows, unless it has no answer."""
-    one: Sources | None = sources.one(shown_case(work, sources))
-    return one
-
-
-def show_by_source(work: Working, title: str, sources: Sources, **figures: Array) -> None:
-    """A table of figures, each with one number for every row of the sources."""
-    case = shown_case(work, sources)
-    rows = sources.layout.row(np.array([case]), np.arange(sources.layout.counts[case]))
-    columns = {name: Numbers(values[rows], computed=True) for name, values in figures.items()}
-    work.show(title, Table({"source": sources.labels.take(rows), **columns}))
 
 
 def in_order(record: dict[str, Any], names: list[str], noun: str, what: str) -> list[Any]:
@@ -71,7 +55,7 @@ def for_each_source(
         values = numbers_in(column_of(given), what)[which]
     if not (fine := (values >= 0) & (values <= most)).all():
         bounds = "that are not negative" if most == np.inf else f"from 0 to {most:g}"
-        wrong = f", not {Numbers(values[~fine])[0] or '`*`'}" * (not sources.cases)
+        wrong = "" if sources.cases else f", not {label_text(Numbers(values[~fine])[0])}"
         error = EvlangError(f"{what} needs numbers {bounds}{wrong}")
         notes = fail(layout.reduce(np.logical_or, ~fine), error, sources.cases, notes)
         values = np.where(fine, values, 1.0)

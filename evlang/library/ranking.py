@@ -13,7 +13,7 @@ from evlang.engine.evidence.mass import Mass
 from evlang.engine.tables import ranking
 from evlang.engine.tables.criteria import Criteria
 from evlang.engine.tables.per_case import table_for_each
-from evlang.engine.tables.table import Table, with_results
+from evlang.engine.tables.table import Making, Table, with_results
 from evlang.library.evidence import decidable
 from evlang.library.kinds import Share
 from evlang.library.registry import method
@@ -85,7 +85,7 @@ def _hypotheses(m: Mass, by: str) -> Any:
     }
     names = column_of(m.frame.hypotheses).take(order.ravel())
     table = Table({"hypothesis": names, **columns, "rank": Numbers(ranks.ravel())})
-    table.key, table.made_by = "hypothesis", ("rank",)
+    table.key, table.made_by = "hypothesis", Making("rank")
     return table_for_each(table, m)
 
 

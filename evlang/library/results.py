@@ -4,14 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from evlang.engine import working
 from evlang.engine.arrays import leaders
 from evlang.engine.cases import PerCase, as_column, cases_of, one_case
-from evlang.engine.columns import Column, Labels
+from evlang.engine.columns import Column
 from evlang.engine.errors import EvlangError
 from evlang.engine.evidence import measures
-from evlang.engine.evidence.comparison import side_by_side
-from evlang.engine.evidence.frame import Frame, common_frame
+from evlang.engine.evidence.frame import Frame
 from evlang.engine.evidence.mass import Mass
 from evlang.engine.evidence.sources import Sources
 from evlang.engine.labels import LabelSet
@@ -21,11 +19,10 @@ from evlang.engine.tables.per_case import CaseTable
 from evlang.engine.tables.table import Table
 from evlang.engine.values import kind_of
 from evlang.library import kinds
-from evlang.library.evidence import AREA as EVIDENCE
 from evlang.library.evidence import decidable
 from evlang.library.kinds import Anything
 from evlang.library.per_source import numbers_in
-from evlang.library.registry import OPERATORS, function
+from evlang.library.registry import function
 from evlang.library.splitting import for_each
 
 AREA = "Results"
@@ -105,31 +102,3 @@ def cases(x: Anything) -> Column | list[Any]:
         raise _no_cases("cases", x)
     column = as_column(x, found)
     return column if isinstance(x, PerCase) else column.tolist()
-
-
-@function(EVIDENCE, "compare(sensors, softened = sensors |> modify base |> combine)")
-def compare(sources: Sources, **more: Anything) -> Table | CaseTable:
-    """A row for every rule, for the pipelines of Ni and of Deng Yong, and for each named mass, with
-    the hypothesis that wins. A rule that has no answer gets `*` and a note. Past 64 focal sets,
-    the composite ones share a column."""
-    combine, modify, weight = (OPERATORS[name] for name in ("combine", "modify", "weight"))
-    rules: dict[str, Any] = {
-        name: lambda s, rule=name: combine(s, using=rule) for name in combine.names
-    }
-    rules["ni"] = lambda s: combine(weight("deng", modify("base", s)))
-    rules["deng_yong"] = lambda s: combine(weight("jousselme", s))
-    rows, frame = {}, sources.frame
-    with working.quietly(), working.setting(working.listener, None):
-        for name, rule in rules.items():
-            try:
-                rows[name] = rule(sources)
-            except EvlangError as error:
-                notes = Labels(np.zeros(sources.count, int), [error.message])
-                rows[name] = Mass(frame, sources[1].masses, sources.cases, notes)
-    for name, given in more.items():
-        mass = kinds.MASS.take(
-            given(sources) if callable(given) else given, f"`{name}` of `compare`"
-        )
-        common_frame([frame, mass.frame])
-        rows[f"{name}_given" if name in rows else name] = mass
-    return side_by_side(rows, "rule", best=True)

@@ -5,7 +5,7 @@ from typing import Any, Literal
 import numpy as np
 
 from evlang.engine import limits, working
-from evlang.engine.arrays import Array
+from evlang.engine.arrays import Array, positions_by_code
 from evlang.engine.columns import Labels, Numbers
 from evlang.engine.errors import unknown
 from evlang.engine.labels import LabelSet, label_text
@@ -54,7 +54,7 @@ def entropy(table: Table, *, alpha: float = 0.5, levels: Grain = None) -> Table:
 
 
 def _show_certainty(rough: RoughTable) -> RoughTable:
-    assert rough.discrete().decision
+    rough.discrete().table.decision_for("`learn`")
     if work := working.listener.get():
         columns = {
             "row": rough.table.keys,
@@ -111,7 +111,7 @@ def classes(t: Table, alpha: float = 0.5, levels: Grain = None) -> Table:
             np.flatnonzero(flags) for block in relation.matches(firsts, rows) for flags in block
         ]
     else:
-        members = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+        members = positions_by_code(codes)
     key, keys = t.key or "row", t.keys
     sets = Labels(codes, [LabelSet(keys.take(group)) for group in members])
     return Table({key: keys, free_name("class", [key]): sets}).with_roles(key=key)

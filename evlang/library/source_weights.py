@@ -9,8 +9,9 @@ from evlang.engine.evidence import measures
 from evlang.engine.evidence.agreement import total_to_others
 from evlang.engine.evidence.sources import Sources
 from evlang.library.kinds import Anything, Positive
-from evlang.library.per_source import for_each_source, show_by_source
+from evlang.library.per_source import for_each_source
 from evlang.library.registry import method
+from evlang.library.source_working import show_by_source
 
 
 def _weighted(

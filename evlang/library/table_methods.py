@@ -14,7 +14,7 @@ from evlang.engine.tables import weighting
 from evlang.engine.tables.criteria import criterion_names
 from evlang.engine.tables.discretization import numeric_conditions
 from evlang.engine.tables.filling import Filler, Growth
-from evlang.engine.tables.table import Table
+from evlang.engine.tables.table import Making, Table
 from evlang.library.kinds import Positive, Single
 from evlang.library.per_source import stated_weights
 from evlang.library.registry import method
@@ -59,7 +59,7 @@ def fill_by_entropy(
         return filled
 
     result = _filled(table, fill)
-    result.made_by = ("fill", grown)
+    result.made_by = Making("fill", growths=grown)
     if (work := working.listener.get()) and grown:
         rows = list(dict.fromkeys(growth.row for _, growth in grown))
         row = rows[work.pick(table.keys.take(np.array(rows)), "filled row", "explain x[KEY]")]

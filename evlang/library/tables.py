@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from evlang.engine import limits
-from evlang.engine.arrays import Array
+from evlang.engine.arrays import Array, positions_by_code
 from evlang.engine.cases import Filtered, PerCase
 from evlang.engine.columns import (
     Column,
@@ -14,7 +13,6 @@ from evlang.engine.columns import (
     Labels,
     Numbers,
     column_of,
-    joined,
     joint_codes,
     repeated,
 )
@@ -22,10 +20,10 @@ from evlang.engine.errors import EvlangError, plural
 from evlang.engine.evidence.sources import Sources
 from evlang.engine.labels import label_text, match
 from evlang.engine.tables.per_case import CaseTable
-from evlang.engine.tables.table import Table, free_name
+from evlang.engine.tables.table import Table
 from evlang.engine.values import kind_of
 from evlang.library.branching import flags
-from evlang.library.kinds import Anything, Levels, Names, Single, Size
+from evlang.library.kinds import Anything, Names, Single, Size
 from evlang.library.registry import function
 from evlang.library.splitting import for_each
 
@@ -118,7 +116,7 @@ def _natural(label: object) -> str:
     return f"{''.join(parts).casefold()}\0{text}"
 
 
-def _sort_key(t: Table, name: str) -> Array:
+def sort_key(t: Table, name: str) -> Array:
     """Numbers that sort as the cells do, with NaN for missing ones."""
     column = t.columns[name] if name == t.key else t.usable(name)
     if isinstance(column, Numbers | Intervals):
@@ -135,7 +133,7 @@ def _sort_key(t: Table, name: str) -> Array:
 def sort(t: Table, by: Names, descending: bool = False) -> Table:
     """The rows in the order of one column or several. Digits in text sort by value, and missing
     values come last."""
-    keys = [_sort_key(t, t.name(name)) * (-1 if descending else 1) for name in reversed(by)]
+    keys = [sort_key(t, t.name(name)) * (-1 if descending else 1) for name in reversed(by)]
     return t.take(np.lexsort(keys)) if keys else t
 
 
@@ -157,46 +155,5 @@ def head(x: Anything, n: Size = 5) -> Any:
 def groups(t: Table, by: Names) -> list[Table]:
     """A table for each combination of values in these columns, in order of first appearance."""
     codes = joint_codes(map(t.column, by), len(t))
-    parts = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+    parts = positions_by_code(codes)
     return [t.take(rows) for rows in parts if len(rows)]
-
-
-@function("Models", "[len(fold.test) for fold in folds(flu, 3)]")
-def folds(t: Table, k: Levels, seed: Size = 0) -> list[dict[str, Table]]:
-    """`k` records `{train, test}` for cross-validation. Each row is tested once, and each decision
-    is spread evenly. The same `seed` gives the same folds."""
-    if k > len(t):
-        raise EvlangError(f"{k:,} folds need at least {k:,} rows, and the table has {len(t):,}")
-    # The raw bits of a generator, unlike its methods, stay the same in every NumPy.
-    shuffle = np.random.PCG64(seed).random_raw(len(t))
-    order = np.lexsort((shuffle, _sort_key(t, t.decision) if t.decision else np.zeros(len(t))))
-    fold = np.empty(len(t), np.intp)
-    fold[order] = np.arange(len(t)) % k
-    return [
-        {"train": t.take(np.flatnonzero(fold != i)), "test": t.take(np.flatnonzero(fold == i))}
-        for i in range(k)
-    ]
-
-
-@function("Models", 'confusion(["a", "b", "b"], ["a", "a", "b"])')
-def confusion(predicted: Column, actual: Column) -> Table:
-    """How often each actual class, in the rows, was predicted as each class, in the columns."""
-    if len(predicted) != len(actual):
-        raise EvlangError(
-            f"there are {len(predicted):,} predictions for {len(actual):,} actual classes"
-        )
-    both = joined([actual, predicted])
-    codes, firsts = both.distinct
-    limits.require(
-        len(firsts),
-        limits.HYPOTHESES,
-        "classes",
-        "`confusion` is for classes, not for measurements",
-    )
-    count, height = len(actual), int(codes[: len(actual)].max(initial=-1)) + 1
-    tally = np.bincount(codes[count:] * height + codes[:count], minlength=len(firsts) * height)
-    names = map(label_text, both.take(firsts))
-    found = {name: Numbers(row) for name, row in zip(names, tally.reshape(len(firsts), height))}
-    table = Table({(key := free_name("actual", found)): both.take(firsts[:height]), **found})
-    table.key = key
-    return table

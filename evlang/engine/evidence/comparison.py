@@ -13,7 +13,7 @@ from evlang.engine.evidence.mass import Mass, mass_columns
 from evlang.engine.evidence.measures import pignistic
 from evlang.engine.evidence.storage import stack
 from evlang.engine.tables.per_case import CaseTable
-from evlang.engine.tables.table import Table, free_name
+from evlang.engine.tables.table import Making, Table, free_name
 
 
 def side_by_side(masses: Mapping[str, Mass], heading: str, best: bool = False) -> Table | CaseTable:
@@ -38,5 +38,5 @@ def side_by_side(masses: Mapping[str, Mass], heading: str, best: bool = False) -
     if len(owner) > rows.count:  # too many sets for a column each
         keys = {"case": cases.keys.take(owner // len(parts))} if cases else {}
         return Table(keys | columns)
-    table.key, table.made_by = key, ("compare",)
+    table.key, table.made_by = key, Making("compare")
     return CaseTable(table, cases, None) if cases else table

@@ -67,6 +67,10 @@ def conjoin_two(a: Dense, b: Dense) -> Dense | None:
     return Dense(a.size, joint)
 
 
+def conflict_of(block: Block) -> Array:
+    return conjoin(block).conflict(block)
+
+
 def unnormalized(block: Block, conflict_to: int = 0) -> Masses:
     """The conjunction with its conflict on the set `conflict_to`."""
     joint = conjoin(block)

@@ -6,6 +6,7 @@ few focal sets it is their closure, which can be tiny. The empty set comes first
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -21,6 +22,7 @@ class Lattice:
     """Transforms act on the first axis of an array of shape (sets, rows)."""
 
     count: int
+    masks: Sequence[int]
     depth: int
     """About how many roundings one transform adds to a number."""
 
@@ -56,6 +58,7 @@ def _factors(size: int) -> dict[str, Array]:
 class PowerSet(Lattice):
     def __init__(self, size: int) -> None:
         self.size, self.count, self.depth = size, 2**size, size + 2
+        self.masks = range(self.count)
 
     def load(self, masses: Masses) -> Array:
         return masses.dense().values

@@ -29,12 +29,9 @@ def term_names(count: int) -> list[str]:
 
 def learn_rules(table: Table, names: Sequence[str]) -> Rules:
     """A rule for each combination of terms that is some row's best match."""
-    if not table.decision or not len(table):
-        raise EvlangError(
-            "`learn fuzzy` needs a table with rows and a decision column",
-            "declare one: `table t decision COLUMN = …`",
-        )
-    output = _variable(table, table.decision, names, margin=3)
+    if len(set(names)) < len(names):
+        raise EvlangError("two of the `terms` have the same name")
+    output = _variable(table, table.decision_for("`learn fuzzy`"), names, margin=3)
     if output is None:
         raise EvlangError(
             f"the decision `{table.decision}` is constant, so there is nothing to learn"

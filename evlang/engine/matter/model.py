@@ -32,6 +32,7 @@ class Matter(Model):
             raise EvlangError(f"`{BEYOND}` is kept for readings past every grade", "rename it")
         self.table = table = table.with_roles(key=first)
         self.frame = Frame(float(g) if re.fullmatch("0|[1-9][0-9]{0,8}", g) else g for g in grades)
+        self.verdicts = [*self.frame.hypotheses, BEYOND]
         low, high = np.array([table.ends(grade) for grade in grades]).transpose(1, 2, 0)
         for row, place in np.argwhere(np.isnan(low) & np.isnan(high)):
             raise EvlangError(

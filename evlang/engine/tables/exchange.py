@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from evlang.engine.arrays import Array
-from evlang.engine.columns import Column, Intervals, Labels, Numbers, column_of, numeric, truths
+from evlang.engine.columns import Column, Labels, Numbers, column_of, numeric, truths
 from evlang.engine.errors import EvlangError
 from evlang.engine.labels import LabelSet, label_text
-from evlang.engine.tables.table import Table
+from evlang.engine.tables.table import Table, is_columns
 from evlang.engine.values import Value
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def from_python(value: Any) -> Any:
         fields = {
             (text := label_text(n)): _in_column(text, from_python, v) for n, v in value.items()
         }
-        return Table.of(fields) if _is_table(fields) else fields
+        return Table.of(fields) if is_columns(fields) else fields
     if hasattr(value, "columns") and hasattr(value, "to_numpy"):
         return _from_frame(value)
     if hasattr(value, "__array__") and np.ndim(value) > 0:
@@ -68,10 +68,6 @@ def _in_column(name: str, convert: Callable[[Any], Any], cells: Any) -> Any:
         return convert(cells)
     except EvlangError as error:
         raise EvlangError(f"{error.message}, in column `{name}`", error.hint) from None
-
-
-def _is_table(fields: dict[str, Any]) -> bool:
-    return bool(fields) and all(isinstance(item, list | Column) for item in fields.values())
 
 
 def _from_frame(frame: Any) -> Table:
@@ -125,6 +121,8 @@ def _finite(array: Array) -> Numbers:
 def from_series(series: pl.Series) -> Column:
     import polars as pl
 
+    from evlang.engine.tables.series import coded
+
     if series.dtype.is_numeric():
         numbers = series.cast(pl.Float64).to_numpy()
         if not (series.dtype.is_integer() and (np.abs(numbers) >= 2**53).any()):
@@ -132,45 +130,6 @@ def from_series(series: pl.Series) -> Column:
     elif series.dtype.is_nested() or series.dtype in (pl.Boolean, pl.Null, pl.Object):
         return column_of(map(from_python, series.to_list()))
     return coded(series.cast(pl.String))
-
-
-def coded(texts: pl.Series) -> Labels:
-    """A polars column of texts, with each text that repeats held once."""
-    import polars as pl
-
-    if 2 * texts.approx_n_unique() > len(texts):  # type: ignore[operator]
-        present = texts.is_not_null().to_numpy()
-        return Labels(np.where(present, np.cumsum(present) - 1, -1), texts.drop_nulls().to_numpy())
-    labels = texts.drop_nulls().unique(maintain_order=True)
-    codes = texts.cast(pl.Enum(labels)).to_physical().cast(pl.Int64).fill_null(-1)
-    return Labels(codes.to_numpy(), labels.to_numpy())
-
-
-def to_series(column: Column) -> pl.Series:
-    import polars as pl
-
-    if isinstance(column, Numbers):
-        return pl.Series(column.values, nan_to_null=True)
-    if isinstance(column, Intervals):
-        ends = [to_series(Numbers(column.low)), to_series(Numbers(column.high))]
-        return pl.select(pl.concat_list(ends)).to_series()
-    assert isinstance(column, Labels)
-    labels = column.labels.tolist()
-    if not column.is_truths and set(map(type, labels)) != {str}:
-        labels = list(map(label_text, labels))
-    return spread_labels(pl.Series(labels, dtype=None if labels else pl.String), column)
-
-
-def spread_labels(labels: pl.Series, column: Labels) -> pl.Series:
-    """One of `labels` for each cell of the column."""
-    padded = labels.clear(1).append(labels).rechunk()
-    return padded.gather(column.codes.astype(np.uint32) + np.uint32(1))
-
-
-def to_polars(table: Table) -> pl.DataFrame:
-    import polars as pl
-
-    return pl.DataFrame({name: to_series(column) for name, column in table.columns.items()})
 
 
 def to_pandas(table: Table) -> Any:

@@ -129,7 +129,6 @@ def _rounded(cell: object) -> str:
 
 def certain_rules(rough: RoughTable) -> DecisionRules:
     """A rule for each distinct row whose class has one decision. The class is its support."""
-    assert rough.decision
     firsts = first_seen(partition(list(rough.attributes.values()), rough.count))[1]
     rows = firsts[rough.region[firsts]]
     conditions = {name: rough.table.columns[name].take(rows) for name in rough.names}

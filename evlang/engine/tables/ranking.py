@@ -7,7 +7,7 @@ import numpy as np
 from evlang.engine.arrays import TIE, Array, ranked, ratio
 from evlang.engine.columns import Labels, Numbers
 from evlang.engine.tables.criteria import Criteria
-from evlang.engine.tables.table import Table, free_name, with_results
+from evlang.engine.tables.table import Making, Table, free_name, with_results
 
 
 def nearness(criteria: Criteria) -> Array:
@@ -60,5 +60,5 @@ def ranking(table: Table, scores: Array) -> Table:
     order, ranks = ranked(scores)
     columns = {"score": Numbers(scores[order], computed=True), "rank": Numbers(ranks)}
     result = with_results(named.take(order), columns)
-    result.made_by = ("rank",)
+    result.made_by = Making("rank")
     return result

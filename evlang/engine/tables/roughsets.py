@@ -50,14 +50,7 @@ class RoughTable:
 
     @cached_property
     def decision(self) -> Attribute:
-        name = self.table.decision
-        if not name:
-            raise EvlangError(
-                "this needs a table with a decision column",
-                "declare one: `table t decision COLUMN = …`",
-            )
-        self.table.usable(name)
-        return Attribute(self.table.labels(name, "decision"))
+        return Attribute(self.table.labels(self.table.decision_for("this"), "decision"))
 
     @cached_property
     def class_sizes(self) -> Array:
@@ -97,5 +90,5 @@ class RoughTable:
         return float(0.0 - np.log2(sizes / self.count).mean())
 
     def condition_entropy(self) -> float:
-        assert self.decision
+        self.table.decision_for("`condition_entropy`")
         return float(self.conflicts.sum() / self.count**2)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -24,7 +24,19 @@ from evlang.engine.errors import EvlangError, plural, unknown
 from evlang.engine.labels import label_text, match
 from evlang.engine.values import Value
 
+if TYPE_CHECKING:
+    from evlang.engine.tables.filling import Filler, Growth
+
 FILL = "complete the table with `fill` first"
+
+
+class Making(NamedTuple):
+    """The operator that gave exactly this table, and what `plot` needs to draw its result."""
+
+    operator: str = ""
+    answer: str = ""
+    supports: Sequence[str] = ()
+    growths: Sequence[tuple[Filler, Growth]] = ()
 
 
 class Table(Value):
@@ -37,8 +49,7 @@ class Table(Value):
         self.decision: str | None = None
         self.cost: tuple[str, ...] = ()
         self.weights: dict[str, float] | None = None
-        self.made_by: tuple[Any, ...] = ()
-        """The operator that gave exactly this table, and what `plot` needs to draw it."""
+        self.made_by = Making()
 
     @staticmethod
     def of(cells: Mapping[str, Iterable[Any]], origin: Origin | None = None) -> Table:
@@ -65,8 +76,7 @@ class Table(Value):
 
     @staticmethod
     def of_records(records: Sequence[Mapping[str, Any]]) -> Table:
-        names = dict.fromkeys(name for record in records for name in record)
-        return Table.of({name: [record.get(name) for record in records] for name in names})
+        return Table.of(fields_of(records))
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))
@@ -92,6 +102,17 @@ class Table(Value):
     @property
     def keys(self) -> Column:
         return self.columns[self.key] if self.key else counting(len(self))
+
+    def decision_for(self, what: str) -> str:
+        if not self.decision:
+            raise EvlangError(
+                f"{what} needs a table with a decision column",
+                "declare one: `table t decision COLUMN = …`",
+            )
+        if not len(self):
+            raise EvlangError(f"{what} needs a table with rows")
+        self.usable(self.decision)
+        return self.decision
 
     def row_name(self, position: int) -> str:
         """How an error message calls a row."""
@@ -185,9 +206,7 @@ class Table(Value):
         column = self.columns[name]
         if isinstance(column, Strays):
             column = Labels(column.codes, column.labels)
-        if isinstance(column, Intervals) or (
-            isinstance(column, Labels) and list in set(map(type, column.labels))
-        ):
+        if isinstance(column, Intervals) or (isinstance(column, Labels) and list in column.kinds):
             row = next(i for i, cell in enumerate(column) if isinstance(cell, list))
             raise EvlangError(f"the {role} in {self.cell(row, name)}, is an interval, not a label")
         if column.missing().any():
@@ -245,9 +264,20 @@ class Table(Value):
         return to_pandas(self)
 
     def to_polars(self) -> Any:
-        from evlang.engine.tables.exchange import to_polars
+        from evlang.engine.tables.series import to_polars
 
         return to_polars(self)
+
+
+def fields_of(records: Sequence[Mapping[str, Any]]) -> dict[str, list[Any]]:
+    """Each field's values, with `*` where a record lacks it."""
+    names = dict.fromkeys(name for record in records for name in record)
+    return {name: [record.get(name) for record in records] for name in names}
+
+
+def is_columns(record: Mapping[str, Any]) -> bool:
+    """Whether a record is of lists, and so will do for a table."""
+    return bool(record) and all(isinstance(field, list | Column) for field in record.values())
 
 
 def free_name(name: str, taken: Container[str]) -> str:
@@ -267,7 +297,7 @@ def with_results(given: Table, results: Mapping[str, Column]) -> Table:
 
 def _has_strays(column: Labels) -> bool:
     """Whether the column is mostly numbers, but for some words."""
-    if set(map(type, column.labels.tolist())) in ({str}, {bool}, set()):
+    if column.kinds in ({str}, {bool}, set()):
         return False
     used = np.bincount(column.codes + 1, minlength=len(column.labels) + 1)[1:]
     numeric = sum(n for n, c in zip(used, column.labels) if is_number(c) or is_interval(c))

@@ -1,0 +1,43 @@
+"""Columns as polars series, and coded texts from them."""
+
+from __future__ import annotations
+
+import numpy as np
+import polars as pl
+
+from evlang.engine.columns import Column, Intervals, Labels, Numbers
+from evlang.engine.labels import label_text
+from evlang.engine.tables.table import Table
+
+
+def coded(texts: pl.Series) -> Labels:
+    """A polars column of texts, with each text that repeats held once."""
+    if 2 * texts.approx_n_unique() > len(texts):  # type: ignore[operator]
+        present = texts.is_not_null().to_numpy()
+        return Labels(np.where(present, np.cumsum(present) - 1, -1), texts.drop_nulls().to_numpy())
+    labels = texts.drop_nulls().unique(maintain_order=True)
+    codes = texts.cast(pl.Enum(labels)).to_physical().cast(pl.Int64).fill_null(-1)
+    return Labels(codes.to_numpy(), labels.to_numpy())
+
+
+def to_series(column: Column) -> pl.Series:
+    if isinstance(column, Numbers):
+        return pl.Series(column.values, nan_to_null=True)
+    if isinstance(column, Intervals):
+        ends = [to_series(Numbers(column.low)), to_series(Numbers(column.high))]
+        return pl.select(pl.concat_list(ends)).to_series()
+    assert isinstance(column, Labels)
+    labels = column.labels.tolist()
+    if not column.is_truths and set(map(type, labels)) != {str}:
+        labels = list(map(label_text, labels))
+    return spread_labels(pl.Series(labels, dtype=None if labels else pl.String), column)
+
+
+def spread_labels(labels: pl.Series, column: Labels) -> pl.Series:
+    """One of `labels` for each cell of the column."""
+    padded = labels.clear(1).append(labels).rechunk()
+    return padded.gather(column.codes.astype(np.uint32) + np.uint32(1))
+
+
+def to_polars(table: Table) -> pl.DataFrame:
+    return pl.DataFrame({name: to_series(column) for name, column in table.columns.items()})
