@@ -11,6 +11,7 @@ from evlang.engine.errors import EvlangError, LimitError
 from evlang.engine.evidence.frame import Frame
 from evlang.engine.evidence.mass import Mass
 from evlang.engine.evidence.sources import Sources
+from evlang.engine.tables.exchange import table_from_python as table
 from evlang.engine.tables.table import Table
 from evlang.engine.values import Value
 from evlang.language.interpreter import Interpreter
@@ -26,6 +27,7 @@ __all__ = [
     "Sources",
     "Table",
     "render",
+    "table",
 ]
 
 Value.render = render

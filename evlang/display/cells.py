@@ -116,7 +116,9 @@ def inline(value: Any, digits: int | None, shorten: bool = True) -> str:
         kind = value.kind.removesuffix(" for each case")
         return f"({kind} for each of {plural(cases.count, 'case')})"
     if isinstance(value, Mass):
-        entries = [f"{harmless(row['set'])}: {number(row['mass'], digits)}" for row in value.rows()]
+        entries = [
+            f"{harmless(str(row['set']))}: {number(row['mass'], digits)}" for row in value.rows()
+        ]
         return (
             "{" + ", ".join(entries[:_LONGEST_LIST] + ["…"] * (len(entries) > _LONGEST_LIST)) + "}"
         )

@@ -48,7 +48,7 @@ def save_figure(chart: Chart, file: File) -> None:
     except ImportError:
         raise EvlangError(
             "drawing to a file needs matplotlib",
-            'in evlang\'s folder, run `uv sync --extra plot` or `pip install ".[plot]"`',
+            'run `pip install matplotlib`, or in a clone `pip install ".[plot]"`',
         ) from None
     panels = chart.charts if isinstance(chart, Panels) else [chart]
     fonts = ["DejaVu Sans", *(name for name in _WIDE_FONTS if name in get_font_names())]

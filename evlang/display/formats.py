@@ -7,6 +7,7 @@ from typing import Any
 
 from evlang.display.describe import Block, Plain, as_table, describe
 from evlang.display.text import block_text
+from evlang.engine.errors import unknown
 from evlang.engine.tables.table import Table
 from evlang.engine.working import Heading
 
@@ -19,6 +20,8 @@ def render(value: Any, format: str = "text", digits: int = 4, shorten: bool = Tr
 
 def stream(values: Iterable[Any], format: str, digits: int, shorten: bool = True) -> Iterator[str]:
     """Whole lines, as the values come. Only text and HTML shorten long tables."""
+    if format not in (*EXTENSIONS, "html"):
+        raise unknown("format", format, [*EXTENSIONS, "html"])
     if format == "json":
         from evlang.display.json_text import json_text
 

@@ -18,6 +18,7 @@ from evlang.engine.columns import (
     counting,
     joined,
     joint_codes,
+    positions_among,
     repeated,
     truths,
 )
@@ -55,18 +56,16 @@ class Cases:
 
     def positions_in(self, other: Cases) -> Array:
         """Where each of these cases stands among the others, which must have the same keys."""
-        keys = [self.keys, other.keys]
-        if not all(isinstance(column, Numbers) for column in keys):
-            keys = [Labels.of(list(map(label_text, column))) for column in keys]
-        both = joined(keys)
-        codes = both.distinct[0]
-        lonely = np.flatnonzero(np.bincount(codes)[codes] == 1)
-        if len(lonely):
+        positions = positions_among(self.keys, other.keys)
+        if self.count != other.count and positions.min() >= 0:
+            return other.positions_in(self)  # which names the key that these lack
+        if positions.min() < 0:
             raise EvlangError(
-                f"case `{label_text(both[lonely[0]])}` is in one operand but not in another",
+                f"case `{label_text(self.keys[int(positions.argmin())])}` is in one operand "
+                "but not in another",
                 "cases are joined by key, so every operand needs every key",
             )
-        return np.argsort(codes[self.count :])
+        return positions
 
 
 class Cased(Value):

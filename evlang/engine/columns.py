@@ -305,6 +305,15 @@ def joined(columns: Sequence[Column]) -> Column:
     return Labels(np.concatenate(codes), np.concatenate([column.labels for column in coded]))
 
 
+def positions_among(wanted: Column, keys: Column) -> Array:
+    """Where each wanted cell stands among distinct keys, or −1. The number 7 is the text 7."""
+    both = [keys, wanted]
+    if not all(isinstance(column, Numbers) for column in both):
+        both = [Labels.of(list(map(label_text, column))) for column in both]
+    codes = joined(both).distinct[0][len(keys) :]
+    return np.where(codes < len(keys), codes, -1)
+
+
 def joint_codes(columns: Iterable[Column], count: int) -> Array:
     """A code for each row, equal where all its cells are, in order of first appearance."""
     codes = np.zeros(count, np.intp)

@@ -86,3 +86,10 @@ class LabelSet:
 
     def __repr__(self) -> str:
         return "{" + ", ".join(map(label_source, self.members)) + "}"
+
+
+class WholeFrame(LabelSet):
+    """A frame's hypotheses, which print as `*`."""
+
+    def __repr__(self) -> str:
+        return "*"

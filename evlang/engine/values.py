@@ -29,6 +29,21 @@ class Value:
         """The text to print in place of the rows, for values that read better as code."""
         return None
 
+    def to_dict(self) -> dict[Any, Any]:
+        """The columns as NumPy arrays. A missing number is NaN; an interval is a row of two."""
+        return {name: column.to_numpy() for name, column in self.rows().columns.items()}
+
+    def to_pandas(self) -> Any:
+        import pandas
+
+        arrays = self.rows().to_dict()
+        return pandas.DataFrame({n: a.tolist() if a.ndim > 1 else a for n, a in arrays.items()})
+
+    def to_polars(self) -> Any:
+        from evlang.engine.tables.series import to_polars
+
+        return to_polars(self.rows())
+
     def __repr__(self) -> str:
         return Value.render(self, "text")
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Collection, Sequence
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,14 +18,17 @@ MISSING = frozenset({"", "*", "NA", "N/A", "NaN", "?", "-", "--", "n/a", "nan", 
 CODE = r"^(0[0-9]+|[0-9]{16,})$"
 """Digits that are a label: they start with a zero, or are too many for a number to keep."""
 TOTAL = re.compile(
-    r"(((grand|sub) ?)?totals?|sum|mean|average|summe|gesamt|合计|总计|平均值?)[:： ]*", re.I
+    r"(((grand|sub)[ -]?)?totals?|summe|gesamt|合计|总计|小计)( ?\(.*\))?[:： ]*", re.I
 )
+"""A label that marks a row as a total, wherever it stands."""
+SUMMARY = re.compile(r"(total|sum|mean|average|平均)(\W.*|值)?", re.I)
+"""One that does so on a last row whose numbers are the sums or means of those above."""
 FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
 _NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 INTERVAL = rf"\[\s*(?P<low>{_NUMBER}|\*)\s*[,;]\s*(?P<high>{_NUMBER}|\*)\s*\]"
 _CELL = re.compile(
-    rf"(?P<sign>[<>]=?)?\s*(?P<number>{_NUMBER})(?P<percent>\s*%)?"
+    rf"(?P<sign>[<>]=?)?\s*(?P<number>{_NUMBER})(\s*(±|\+/-)\s*(?P<spread>[0-9]+\.?[0-9]*))?(?P<percent>\s*%)?"
     rf"|{INTERVAL}"
 )
 _PLAIN = str.maketrans(
@@ -62,11 +66,11 @@ def ends_of(text: str) -> tuple[float, float] | None:
     if text[:1] not in _STARTS or not (found := _CELL.fullmatch(text.translate(_PLAIN))):
         return None
     if found["number"]:
-        low = high = float(
-            f"{found['number']}e-2"
-            if found["percent"] and "e" not in text.lower()
-            else found["number"]
-        )
+        centre = Decimal(found["number"]) if found["percent"] or found["spread"] else None
+        low = high = float(found["number"])
+        if centre is not None and math.isfinite(low):  # in decimals, so that 7% is exactly 0.07
+            spread, scale = Decimal(found["spread"] or 0), 100 if found["percent"] else 1
+            low, high = float((centre - spread) / scale), float((centre + spread) / scale)
         if sign := found["sign"]:
             low, high = (math.nan, high) if sign[0] == "<" else (low, math.nan)
     else:
@@ -108,6 +112,12 @@ def column_from(
     coded = cells.has_codes and (low[known] == np.rint(high[known])).all()
     if coded or (stray & ~errors[words.codes]).sum() > known.sum():
         return _text_column(cells.texts(), known | stray)
+    percents = known & np.array([*(text[-1:] == "%" for text in labels), False])[words.codes]
+    if percents.any() and (bare := ~percents & (abs(high) > 1)).any():
+        raise EvlangError(
+            f"column `{name}` has percentages, but not in {origin.row(int(bare.argmax()))}",
+            "write `%` in every cell, or in none",
+        )
     column = Numbers(low) if low is high else numeric(low, high)
     if not stray.any():
         return column
@@ -138,7 +148,10 @@ def _is_misread(text: str) -> bool:
 def unguarded(text: str) -> str:
     """Without the apostrophe that marks a cell as text, as it does in spreadsheets."""
     bare = text.lstrip("'")
-    return text[1:] if bare != text and (bare.startswith(FORMULA) or _is_misread(bare)) else text
+    guard = bare != text and (
+        bare.startswith(FORMULA) or _is_misread(bare) or SUMMARY.fullmatch(bare)
+    )
+    return text[1:] if guard else text
 
 
 def guarded(text: str, formulas: bool) -> str:

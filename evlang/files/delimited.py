@@ -165,7 +165,10 @@ def _checked(rows: Iterator[Row], header: list[str], file: str) -> list[Row]:
     kept: list[Row] = []
     for number, cells in rows:
         if len(cells) != width:
-            if re.match(r"#(?!\d)", cells[0]) and len(cells) < named:
+            if (
+                re.match(r"#(\s|#|$)" if len(cells) > 1 else r"#(?!\d)", cells[0])
+                and len(cells) < named
+            ):
                 continue
             if len(cells) < named or "".join(cells[width:]).strip():
                 few = len(cells) < named

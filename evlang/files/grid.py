@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
+from decimal import Decimal
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +11,19 @@ import polars as pl
 
 from evlang.engine.columns import Column, Labels, Numbers, Origin, Strays
 from evlang.engine.errors import EvlangError
+from evlang.engine.labels import number_text
 from evlang.engine.tables.series import coded
 from evlang.engine.tables.table import Table
-from evlang.files.cells import CODE, INTERVAL, MISSING, TOTAL, Cells, column_from, column_names
+from evlang.files.cells import (
+    CODE,
+    INTERVAL,
+    MISSING,
+    SUMMARY,
+    TOTAL,
+    Cells,
+    column_from,
+    column_names,
+)
 from evlang.files.decimals import with_decimal_points
 
 
@@ -51,8 +62,8 @@ def table_from_grid(
         texts, origin, options, [n for name, n in zip(names, numbers) if name in texts]
     )
     if len(origin.rows):
-        _refuse_units(columns, origin)
-        _refuse_total(list(texts.values()), columns, origin)
+        _refuse_units([cells[0] for cells in texts.values()], columns, origin)
+        _refuse_totals(list(texts.values()), columns, origin)
     if len(columns) > 1 and not header[0].strip() and _counts_rows(columns.get(names[0])):
         del columns[names[0]]
     return Table.of(columns, origin)
@@ -110,29 +121,50 @@ def _counts_rows(column: Column | None) -> bool:
     )
 
 
-def _refuse_units(columns: dict[str, Column], origin: Origin) -> None:
-    first = [(column[0], type(column) is Labels) for column in columns.values()]
-    units = [
-        cell for cell, is_text in first if not is_text and isinstance(cell, str) and cell[0] != "#"
-    ]
-    if not units or any(not isinstance(cell, str | None) for cell, _ in first):
-        return
-    if len(units) > 1 or not any(cell for cell, is_text in first if is_text):
+def _refuse_units(written: list[str | None], columns: dict[str, Column], origin: Origin) -> None:
+    """Units are words above numbers, or dashes where a column has none."""
+    cells = [(text, column) for text, column in zip(written, columns.values()) if text]
+    labelled = any(type(column) is Labels and column[0] for _, column in cells)
+    numeric = [(text, column[0]) for text, column in cells if type(column) is not Labels]
+    units = [text for text, cell in numeric if isinstance(cell, str) and text[0] != "#"]
+    if not labelled and len(cells) < len(columns):
+        units += [text for text, _ in numeric if text in ("-", "--", "–")]
+    no_numbers = all(isinstance(cell, str | None) for _, cell in numeric)
+    if no_numbers and len(units) > labelled:
         raise EvlangError(
             f"{origin.row(0)} looks like a row of units: it has `{units[0]}` where numbers belong",
-            f"leave it out with `read(…, skip = [{origin.rows[0]}])`",
+            f"leave it out with `read(…, skip = [{origin.rows[0]}])`; "
+            "if it is the header, skip the rows above it instead",
         )
 
 
-def _refuse_total(texts: list[pl.Series], columns: dict[str, Column], origin: Origin) -> None:
-    """Looks at the last row that has numbers, since a signature or a source may follow it."""
+def _refuse_totals(texts: list[pl.Series], columns: dict[str, Column], origin: Origin) -> None:
     numeric = [c for c in columns.values() if isinstance(c, Strays) or not isinstance(c, Labels)]
     last_rows = range(len(origin.rows) - 1, max(0, len(origin.rows) - 10), -1)
-    row = next((i for i in last_rows if any(isinstance(c[i], float) for c in numeric)), None)
-    label = row and next(cell for column in texts if (cell := column[row]) is not None)
-    if row and label and TOTAL.fullmatch(label):
-        raise EvlangError(
-            f"{origin.row(row)} is labelled `{label}`, so it looks like a total and not like data",
-            f"leave it out with `read(…, skip = [{origin.rows[row]}])`; "
-            f"if it is data, write `'{label}`",
-        )
+    # A signature or a source may follow the last row that has numbers.
+    last = next((i for i in last_rows if any(isinstance(c[i], float) for c in numeric)), None)
+    for cells, column in zip(texts, columns.values()):
+        if not numeric or not isinstance(column, Labels):
+            continue
+        rows = cells.str.contains(f"(?i)^({TOTAL.pattern})$").arg_true().to_list()
+        if last and SUMMARY.fullmatch(cells[last] or "") and _sums_up(numeric, last):
+            rows.append(last)
+        if rows := sorted(set(rows) - {0}):
+            raise EvlangError(
+                f"{origin.row(rows[0])} is labelled `{cells[rows[0]]}`, "
+                "so it looks like a total and not like data",
+                f"leave it out with `read(…, skip = {origin.rows[rows[:20]].tolist()})`; "
+                f"if it is data, write `'{cells[rows[0]]}`",
+            )
+
+
+def _sums_up(numeric: list[Column], row: int) -> bool:
+    """Whether most of the row's numbers are, but for rounding, sums or means of those above."""
+    verdicts = []
+    for column in numeric:
+        if isinstance(column, Numbers) and not np.isnan(cell := column.values[row]):
+            above = column.values[:row][~np.isnan(column.values[:row])]
+            rounding = 0.51 * 10.0 ** int(Decimal(number_text(cell)).as_tuple().exponent)
+            figures = above.sum() / np.array([1, max(len(above), 1)])
+            verdicts.append(abs(figures - cell).min() <= rounding + 1e-9 * abs(cell))
+    return 2 * sum(verdicts) > len(verdicts)

@@ -34,6 +34,8 @@ def header_position(rows: Sequence[Row], file: str) -> int:
         names_follow = after > 0 and not numeric[i + 1]
         if comment[i]:  # but `#` alone is a common name for a column
             return size < full or (filled[i][0] != "#" and names_follow and any(numeric[i + 2 :]))
+        if names_follow and any(cell.endswith(":") for cell in filled[i]):
+            return True
         if size >= full or (size == full - 1 and starts[i] > min(starts)):
             return False  # row names often have no header
         if size == 1 or (names_follow and after > size):

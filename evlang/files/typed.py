@@ -12,8 +12,8 @@ from evlang.engine.columns import Intervals, Numbers, Origin, column_of
 from evlang.engine.errors import EvlangError
 from evlang.engine.labels import LabelSet
 from evlang.engine.tables.exchange import from_python, from_series
-from evlang.engine.tables.table import Table
-from evlang.files.cells import column_names, missing_numbers
+from evlang.engine.tables.table import Table, fields_of
+from evlang.files.cells import MISSING, column_names, missing_numbers
 from evlang.files.grid import Options, columns_from_texts
 from evlang.files.paths import File
 
@@ -32,23 +32,17 @@ def read_parquet(file: File, options: Options) -> Table:
             frame = pl.read_parquet(stream)
     except pl.exceptions.PolarsError as error:
         raise EvlangError(f"{file.name} cannot be read as Parquet: {error}") from None
-    rows = np.setdiff1d(np.arange(1, len(frame) + 1), list(options.skip), assume_unique=True)
-    frame, origin = frame[rows - 1] if options.skip else frame, Origin(file.name, rows)
-    named = dict(
-        zip(frame.columns if exact else column_names(frame.columns, f" of {file.name}"), frame)
-    )
-    texts = {
-        name: series for name, series in named.items() if series.dtype == pl.String and not exact
-    }
+    names = frame.columns if exact else column_names(frame.columns, f" of {file.name}")
+    origin = _unskipped(file, len(frame), options)
+    named = dict(zip(names, frame[origin.rows - 1] if options.skip else frame))
+    texts = {name: cells for name, cells in named.items() if cells.dtype == pl.String and not exact}
     parsed = columns_from_texts(texts, origin, options)
-    columns = {n: parsed[n] if n in parsed else from_series(s) for n, s in named.items()}
-    for name, column in columns.items():
-        if isinstance(column, Numbers):
-            columns[name] = column.masked(np.isin(column.values, missing_numbers(options.missing)))
-    return Table.of(columns, origin)
+    return _table(
+        {n: parsed[n] if n in parsed else from_series(s) for n, s in named.items()}, origin, options
+    )
 
 
-def read_json(file: File, encoding: str) -> Table:
+def read_json(file: File, encoding: str, options: Options) -> Table:
     try:
         rows = json.loads(file.text(encoding, "save it as UTF-8"))
     except ValueError as error:
@@ -56,11 +50,28 @@ def read_json(file: File, encoding: str) -> Table:
     rows = [rows] if isinstance(rows, dict) else rows
     if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
         raise EvlangError(f"{file.name} does not hold a table", "a table is a list of row objects")
-    names = dict.fromkeys(name for row in rows for name in row)
-    columns = {
-        name: _json_column(name, [row.get(name) for row in rows], "mass" in names) for name in names
-    }
-    return Table.of(columns, Origin(file.name, np.arange(1, len(rows) + 1)))
+    origin = _unskipped(file, len(rows), options)
+    fields = fields_of([rows[number - 1] for number in origin.rows.tolist()])
+    return _table(
+        {n: _json_column(n, c, "mass" in fields) for n, c in fields.items()}, origin, options
+    )
+
+
+def _unskipped(file: File, count: int, options: Options) -> Origin:
+    return Origin(file.name, np.setdiff1d(np.arange(1, count + 1), list(options.skip), True))
+
+
+def _table(columns: dict[str, Any], origin: Origin, options: Options) -> Table:
+    """Typed cells are missing only if the user names them so."""
+    words = set(options.missing) - MISSING
+    for name, column in columns.items() if words else ():
+        absent = {*words, *missing_numbers(words)}
+        cells = [
+            None if isinstance(cell, str | int | float) and cell in absent else cell
+            for cell in column
+        ]
+        columns[name] = column if cells == list(column) else cells
+    return Table.of(columns, origin)
 
 
 def _json_column(name: str, cells: list[Any], has_masses: bool) -> Any:

@@ -40,7 +40,8 @@ def read_workbook(file: File, sheet: str | int | None, options: Options) -> Tabl
     ]
     position = header_position(rows[:SAMPLE], file.name)
     header, body = rows[position][1], rows[position + 1 :]
-    origin = Origin(file.name, np.array([number for number, _ in body], np.intp))
+    where = file.name if sheet is None else f"{file.name}, sheet {workbook.sheet_names[place]}"
+    origin = Origin(where, np.array([number for number, _ in body], np.intp))
     return table_from_grid(
         header, series_of([row for _, row in body], len(header)), origin, options
     )

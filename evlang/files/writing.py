@@ -14,7 +14,7 @@ from evlang.engine.errors import EvlangError
 from evlang.engine.labels import label_text
 from evlang.engine.tables.series import spread_labels, to_polars, to_series
 from evlang.engine.tables.table import Table
-from evlang.files.cells import MISSING, TOTAL, TRUTHS, guarded
+from evlang.files.cells import MISSING, SUMMARY, TOTAL, TRUTHS, guarded
 from evlang.files.typed import EXACT
 
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_575, 16_384, 32_767
@@ -55,7 +55,12 @@ def _series(column: Column, formulas: bool) -> pl.Series:
     else:
         spelt = [guarded(c, formulas) if isinstance(c, str) else label_text(c) for c in labels]
         texts = pl.Series(spelt, dtype=pl.String)
-    return spread_labels(texts.replace("", None), column)
+    cells = spread_labels(texts.replace("", None), column)
+    if len(cells) and SUMMARY.fullmatch(
+        cells[-1] or ""
+    ):  # it might happen to be the mean of the rest
+        cells.scatter(len(cells) - 1, "'" + cells[-1])
+    return cells
 
 
 def _frame(table: Table, formulas: bool) -> pl.DataFrame:

@@ -198,7 +198,7 @@ def _cluster(address: str) -> Iterator[Executor]:
     try:
         from distributed import Client
     except ImportError:
-        hint = 'in evlang\'s folder, run `uv sync --extra cluster` or `pip install ".[cluster]"`'
+        hint = 'run `pip install distributed`, or in a clone `pip install ".[cluster]"`'
         raise EvlangError("`--scheduler` needs Dask", hint) from None
     connect: Callable[..., Any] = Client
     try:

@@ -32,6 +32,11 @@ _AREAS = (
 )
 
 
+_CLAUSES = {"within": "assert", "rest": "mass", "normalized": "mass", "on": "mass"} | dict.fromkeys(
+    ("key", "decision", "cost"), "table"
+)
+
+
 class Entry(NamedTuple):
     section: str
     title: str
@@ -138,6 +143,7 @@ def _entry_text(entry: Entry) -> str:
 
 def help_text(topic: str) -> str:
     words = [word for word in topic.replace("()", "").split() if word != "using"]
+    words = [_CLAUSES.get(word, word) for word in words]
     if not words:
         return _index()
     if words == ["samples"]:

@@ -17,10 +17,10 @@ _PATH_PLACES = {"read": 0, "save": 1, "plot": 1}
 Edit = tuple[int, int, str]
 
 
-def _result(script: Script) -> s.Show | s.Binding | None:
+def _result(script: Script) -> s.Show | s.Explain | s.Binding | None:
     """The statement whose value becomes `_`."""
     for statement in reversed(script.statements):
-        if isinstance(statement, s.Binding):
+        if isinstance(statement, s.Binding | s.Explain):
             return statement
         if isinstance(statement, s.Show):
             value = statement.value
@@ -39,6 +39,8 @@ def remembering(script: Script) -> Script:
             statements += [s.Binding(last.place, last, result.value), s.Show(last.place, last)]
         elif statement is result and isinstance(result, s.Binding):
             statements += [result, s.Binding(last.place, last, result.name)]
+        elif statement is result and isinstance(result, s.Explain):
+            statements += [result, s.Binding(last.place, last, result.value)]
         else:
             statements.append(statement)
     return script._replace(statements=tuple(statements))
@@ -55,6 +57,9 @@ def replay_text(entries: list[Script], folder: Path) -> str:
             end = result.place.end
             if isinstance(result, s.Show):
                 edits += [(start, start, f"{LAST} = "), (end, end, f"\n{LAST}")]
+            elif isinstance(result, s.Explain):
+                explained = result.place.text[start:end].removeprefix("explain")
+                edits.append((end, end, f"\n{LAST} ={explained}"))
             else:
                 edits.append((end, end, f"\n{LAST} = {result.name.name}"))
         needed = (needed and not result) or any(

@@ -11,6 +11,7 @@ from evlang.engine.cases import PerCase, aligned, one_case
 from evlang.engine.columns import Column, is_number
 from evlang.engine.errors import EvlangError
 from evlang.engine.labels import label_text
+from evlang.engine.tables.table import Table
 from evlang.language import syntax as s
 from evlang.language.evaluator import Evaluator
 from evlang.language.scope import Scope
@@ -57,6 +58,10 @@ def _report(verdict: Any, result: Any, sides: list[Any]) -> None:
         key = label_text(verdict.cases.keys[failing[0]])
         where = f" in {len(failing):,} of {verdict.count:,} cases, first in case {key}"
         result, *sides = one_case(aligned([result, *sides], verdict.cases), failing[0])
+    if sides and all(isinstance(side, Table) for side in sides):
+        differing = (pair for pair in zip(*sides) if pair[0] != pair[1])
+        sides = list(next(differing, sides))
+        where += " at the first row that differs" * isinstance(sides[0], dict)
     if isinstance(result, list | Column):
         first = next(i for i, item in enumerate(result) if all_true(item) is not True)
         where += f" at item {first + 1:,}"

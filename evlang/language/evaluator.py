@@ -29,6 +29,7 @@ from evlang.language import declarations
 from evlang.language import syntax as s
 from evlang.language.scope import FOLDER, Function, Scope
 from evlang.library import FUNCTIONS, OPERATORS, access, arithmetic, branching, comparison
+from evlang.library.lists import SUMMARIES
 
 
 class Evaluator:
@@ -110,12 +111,16 @@ class Evaluator:
             if name not in FUNCTIONS:
                 raise EvlangError(f"`{name}` is {kind_of(function)}, not a function")
             function = FUNCTIONS[name]
+        branch = working.wanted.get()
+        if branch and not branch[0] and name in SUMMARIES and len(node.arguments) == 1:
+            with working.setting(working.wanted, None):  # every item counts, whatever the branch
+                return self._call(node, scope)
         arguments = [self(argument, scope) for argument in node.arguments]
         options = {option.name: self(option.value, scope) for option in node.options}
         if isinstance(function, Function):
             tolerance, self.tolerance = self.tolerance, None
             try:
-                return function(*arguments, **options)
+                return function.call(arguments, options)
             except EvlangError as error:
                 error.callers += [node.place] if error.place else []
                 raise

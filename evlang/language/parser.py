@@ -34,9 +34,9 @@ class _Lines(PostLex):
                 continue
             yield token
             seen.append(token)
-            if token in ("(", "[", "{"):
+            if token.type in ("LPAR", "LSQB", "LBRACE"):
                 opened.append(token)
-            elif token in (")", "]", "}"):
+            elif token.type in ("RPAR", "RSQB", "RBRACE"):
                 opened.pop()
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from evlang.engine.errors import EvlangError, unknown
 from evlang.language import syntax as s
 from evlang.library import FUNCTIONS
+from evlang.library.registry import call_from_python
 from evlang.library.signatures import Signature
 
 # Kept among the names, so that a function remembers them as it does the others.
@@ -51,11 +52,13 @@ class Function:
         self.signature = Signature.plain(definition.name.name, self.parameters)
 
     def __call__(self, /, *arguments: Any, **options: Any) -> Any:
+        return call_from_python(self.call, arguments, options)
+
+    def call(self, arguments: list[Any], options: dict[str, Any]) -> Any:
         if options or len(arguments) != len(self.parameters):
             self.signature.check_call(len(arguments), options)
-        return self.evaluate(
-            self.body, Scope(dict(zip(self.parameters, arguments), **options), self.scope)
-        )
+        names = dict(zip(self.parameters, arguments), **options)
+        return self.evaluate(self.body, Scope(names, self.scope))
 
     def __repr__(self) -> str:
         return str(self.signature)

@@ -45,6 +45,14 @@ _KEYWORDS = (
     "explain",
     "use",
 )
+_OTHER_LANGUAGES = {
+    **dict.fromkeys(("fn", "func", "function", "method"), "a function is `def f(x) = …`"),
+    **dict.fromkeys(("for", "while"), "there are no loops; write `[f(x) for x in xs]`"),
+    **dict.fromkeys(("let", "var"), "a name is bound by `x = …` alone"),
+    "import": 'write `use "methods.ev"`',
+    "print": "an expression on its own line prints",
+    "read": 'write `read("file.csv")`',
+}
 _EXPECTED = {"COLON": "`:`", "THEN": "`then`", "ELSE": "`else`", "FROM": "`from`", "IS": "`is`"}
 
 Diagnosis = tuple[str, str | None]
@@ -107,7 +115,7 @@ def diagnose(
     line = [str(token) for token in seen[_last_newline(seen) :]]
     if len(line) == 1 and previous and WORD.fullmatch(found) and found not in RESERVED:
         keyword = nearest(previous, [*_KEYWORDS, *OPERATORS])
-        if keyword and keyword != previous:
+        if keyword and keyword != previous and previous not in _OTHER_LANGUAGES:
             hint = f"did you mean `{keyword}`?"
             return EvlangError(f"`{previous}` is not a keyword", hint).at(place(previous))
     cause = (
@@ -165,6 +173,16 @@ def _bracket(found: str, opened: list[Token]) -> Diagnosis | None:
 def _grammar(found: str, line: list[str], expected: set[str], in_brackets: bool) -> Diagnosis:
     seen = f"`{found}`" if found.strip() else "the end of the line"
     starts_value = bool(re.match(r'[\w"{]', found)) and found not in RESERVED
+    if habit := _OTHER_LANGUAGES.get(line[0] if len(line) == 1 else "") or _OTHER_LANGUAGES.get(
+        found if not line else ""
+    ):
+        return f"unexpected {seen}", habit
+    if line[-2:] == ["*", "*"]:
+        return f"unexpected {seen}", "a power is written `2 ^ 3`"
+    if found == ":" and in_brackets and "COLON" not in expected:
+        return "unexpected `:`", "an option is written `name = value`"
+    if line[:1] == ["use"] and len(line) == 1:
+        return f"expected a file's name, found {seen}", 'write `use "methods.ev"`'
     if expected == {"WORD"} and line[-1] in OPERATORS:
         return f"`{line[-1]}` needs a method, found {seen}", _methods(line[-1])
     if (
@@ -204,7 +222,11 @@ def _grammar(found: str, line: list[str], expected: set[str], in_brackets: bool)
     if re.fullmatch(r"[<>≤≥]=?|[=!]=", found):
         return "comparisons cannot be chained", "join them with `and`"
     if found == ",":
-        return "unexpected `,`", "write a list as `[a, b]`, and an inner operator in brackets"
+        return "unexpected `,`", (
+            "an operator reads `combine a, b using yager with …`, and an inner one needs brackets"
+            if any(word in OPERATORS for word in line)
+            else "write a list as `[a, b]`"
+        )
     if starts_value and any(word in OPERATORS for word in line):
         return (
             f"unexpected {seen}",

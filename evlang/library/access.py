@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from evlang.engine.cases import Filtered, PerCase, aligned, cased_within, cases_of
-from evlang.engine.columns import Column, column_of, is_number
+from evlang.engine.cases import Filtered, PerCase, aligned, cased_within, cases_of, fail
+from evlang.engine.columns import Column, column_of, is_number, positions_among
 from evlang.engine.errors import EvlangError, plural, unknown
 from evlang.engine.evidence.frame import Frame
 from evlang.engine.evidence.mass import Mass
@@ -38,6 +38,10 @@ def field(target: Any, name: str) -> Any:
 
 
 def index(target: Any, key: Any) -> Any:
+    if type(target) is dict and type(key) is str and key in target:
+        return target[key]
+    if isinstance(target, Table) and isinstance(key, PerCase):
+        return _rows_by_key(target, key)
     varying = [key, target] if isinstance(target, PerCase | Filtered) else [key]
     if cases := cases_of(varying):
         values = aligned([key, target], cases_of(target) or cases)
@@ -62,6 +66,17 @@ def index(target: Any, key: Any) -> Any:
             "items count from 1",
         )
     return sequence[int(key) - 1]
+
+
+def _rows_by_key(table: Table, keys: PerCase) -> dict[str, Any]:
+    """Each case's own row, as a record."""
+    rows = positions_among(keys.column, table.keys)
+    notes = fail(rows < 0, EvlangError("the table has no row with its key"), keys.cases, keys.notes)
+    if not len(table):
+        raise EvlangError("the table has no rows")
+    return {
+        n: PerCase(c.take(np.maximum(rows, 0)), keys.cases, notes) for n, c in table.columns.items()
+    }
 
 
 def _row(table: CaseTable, key: Any) -> dict[str, Any]:

@@ -8,7 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from evlang.engine.cases import PerCase, aligned, cased_within, cases_of, failed, first_notes
+from evlang.engine.cases import (
+    Filtered,
+    PerCase,
+    aligned,
+    cased_within,
+    cases_of,
+    failed,
+    first_notes,
+)
 from evlang.engine.columns import Column, Intervals, Labels, Strays, is_number, joined, truths
 from evlang.engine.errors import EvlangError
 from evlang.engine.evidence.frame import Frame, common_frame
@@ -19,7 +27,7 @@ from evlang.engine.labels import LabelSet, label_text
 from evlang.engine.tables.table import Table
 from evlang.engine.values import Value, kind_of
 from evlang.library import kinds
-from evlang.library.branching import all_true
+from evlang.library.branching import all_true, negate
 from evlang.library.elementwise import Elementwise, Faults, as_numbers
 from evlang.library.splitting import for_each
 
@@ -43,8 +51,8 @@ class _Equal(Elementwise):
         self.tolerance = tolerance
 
     def __call__(self, *values: Any) -> Any:
-        a, b = values
-        for value, other in (values, values[::-1]):
+        a, b = (LabelSet(v.hypotheses) if type(v) is Frame else v for v in values)
+        for value, other in ((a, b), (b, a)):
             if other is None and isinstance(value, PerCase | Mass | Sources) and value.cases:
                 unknown = failed(value.notes, value.count)
                 unknown = value.column.missing() if isinstance(value, PerCase) else unknown
@@ -176,30 +184,43 @@ class _Order(Elementwise):
         return bool(self.holds(a - b, min(0.5, _DUST * math.fabs(b))))
 
     def columns(self, *operands: Any) -> tuple[Column, Faults] | None:
-        a, b = map(as_numbers, operands)
+        # An interval is below or above something only if all of it is.
+        ends = ("high", "low") if "<" in self.symbol else ("low", "high")
+        a, b = (
+            getattr(v, end) if isinstance(v, Intervals) else as_numbers(v)
+            for v, end in zip(operands, ends)
+        )
         if a is None or b is None:
             return None
         with np.errstate(over="ignore"):
             return truths(self.holds(a - b, np.minimum(0.5, _DUST * abs(b)))), []
 
 
+class _Member(Elementwise):
+    def __init__(self, collection: Any) -> None:
+        self.collection = collection
+
+    def single(self, *values: Any) -> Any:
+        (item,) = values
+        if isinstance(self.collection, LabelSet):
+            return isinstance(item, str | int | float) and item in self.collection.members
+        return negate(all_true(negate(equal(self.collection, item))))
+
+
 def _member(item: Any, collection: Any) -> Any:
     if isinstance(collection, PerCase):
         values = aligned([item, collection], collection.cases)
         return for_each(lambda plain: _member(*plain), values, [collection])
-    if not isinstance(collection, LabelSet | Frame | list | Column) or cases_of(collection):
-        raise EvlangError(
-            f"`in` needs a set or a plain list on its right, not {kind_of(collection)}"
-        )
-    members = set(
-        collection.names if isinstance(collection, Frame) else map(label_text, collection)
+    if isinstance(collection, Frame):
+        collection = LabelSet(collection.hypotheses)
+    if not isinstance(collection, LabelSet | list | Column | Filtered):
+        raise EvlangError(f"`in` needs a set or a list on its right, not {kind_of(collection)}")
+    member = _Member(collection)
+    return (
+        member.single(item)
+        if cases_of(collection) and not isinstance(item, list | Column)
+        else member(item)
     )
-
-    class Member(Elementwise):
-        def single(self, *values: Any) -> bool:
-            return label_text(values[0]) in members
-
-    return Member()(item)
 
 
 INFIX: dict[str, Callable[[Any, Any], Any]] = {

@@ -47,7 +47,7 @@ def read(
     if path.suffix == ".parquet":
         return typed.read_parquet(path, options)
     if path.suffix == ".json":
-        return typed.read_json(path, encoding)
+        return typed.read_json(path, encoding, options)
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
         raise EvlangError("`separator` takes one character", 'a tab is `"\\t"`')
     return delimited.read_delimited(path, encoding, separator, options)

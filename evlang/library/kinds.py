@@ -41,7 +41,9 @@ class Kind(NamedTuple):
         elif isinstance(value, list):
             kinds = list(dict.fromkeys(map(kind_of, value)))[:3]
             found = f"a list that holds {' and '.join(kinds)}" if value else "an empty list"
-        if isinstance(value, Table) and "mass" in self.description:
+        if self.description == "a list" and not isinstance(value, Value | dict):
+            hint = "for a list over the cases, write `cases(x)`"
+        elif isinstance(value, Table) and "mass" in self.description:
             hint = "turn the table into sources first: `sources s = …`"
         elif isinstance(value, dict) and "mass" in self.description:
             hint = "a mass is written `mass {…}`"

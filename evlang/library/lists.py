@@ -25,6 +25,8 @@ from evlang.library.numbers import AREA
 from evlang.library.registry import function
 from evlang.library.splitting import for_each
 
+SUMMARIES = ("sum", "mean", "min", "max")
+
 
 @function(AREA, "len({a, b, c})")
 def len_(x: Anything) -> Any:

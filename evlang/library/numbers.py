@@ -25,15 +25,15 @@ _SQRT = Numeric("sqrt", np.sqrt, lambda x: x < 0, "the square root of a negative
 
 
 @function(AREA, "range(0, 1, 0.25)")
-def range_(start: float, end: float, step: float = 1) -> Numbers:
-    """The numbers from `start` to `end`, both included."""
+def range_(from_: float, to: float, step: float = 1) -> Numbers:
+    """The numbers from `from` to `to`, both included."""
     if step == 0:
         raise EvlangError("the `step` of a range cannot be 0")
-    steps = (end - start) / step
+    steps = (to - from_) / step
     limits.require(steps + 1, limits.LIST_LENGTH, "items", "take a larger step")
-    values = start + step * np.arange(max(0, math.floor(max(steps, -2) + 1e-9) + 1))
-    places = max(-int(Decimal(repr(x)).as_tuple().exponent) for x in (start, step))
-    exact = 0 < places <= 15 and max(abs(start), abs(end)) < 10.0 ** (15 - places)
+    values = from_ + step * np.arange(max(0, math.floor(max(steps, -2) + 1e-9) + 1))
+    places = max(-int(Decimal(repr(x)).as_tuple().exponent) for x in (from_, step))
+    exact = 0 < places <= 15 and max(abs(from_), abs(to)) < 10.0 ** (15 - places)
     return Numbers(np.round(values, places) + 0.0 if exact else values)
 
 

@@ -9,7 +9,7 @@ from evlang.engine.cases import PerCase, fail, first_notes
 from evlang.engine.columns import Column, Numbers, column_of, is_number
 from evlang.engine.errors import EvlangError, plural, unknown
 from evlang.engine.evidence.sources import Sources
-from evlang.engine.labels import label_text, match
+from evlang.engine.labels import match
 from evlang.engine.values import kind_of
 from evlang.library.elementwise import as_numbers
 
@@ -55,7 +55,7 @@ def for_each_source(
         values = numbers_in(column_of(given), what)[which]
     if not (fine := (values >= 0) & (values <= most)).all():
         bounds = "that are not negative" if most == np.inf else f"from 0 to {most:g}"
-        wrong = "" if sources.cases else f", not {label_text(Numbers(values[~fine])[0])}"
+        wrong = "" if sources.cases else f", not {Numbers(values[~fine])[0] or '`*`'}"
         error = EvlangError(f"{what} needs numbers {bounds}{wrong}")
         notes = fail(layout.reduce(np.logical_or, ~fine), error, sources.cases, notes)
         values = np.where(fine, values, 1.0)

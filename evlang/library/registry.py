@@ -9,7 +9,7 @@ from __future__ import annotations
 import inspect
 import os
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from evlang.engine import working
@@ -17,9 +17,10 @@ from evlang.engine.cases import Cased, aligned, cased_within, cases_of
 from evlang.engine.errors import EvlangError, unknown
 from evlang.engine.evidence.mass import Mass
 from evlang.engine.evidence.sources import Sources
+from evlang.engine.limits import guarded
 from evlang.engine.tables.exchange import from_python, to_python
 from evlang.library.kinds import Kind, kind_for
-from evlang.library.signatures import Signature
+from evlang.library.signatures import Parameter, Signature
 from evlang.library.splitting import for_each
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -52,49 +53,52 @@ class Builtin:
         return self.area == "Files"
 
     def __call__(self, /, *arguments: Any, **options: Any) -> Any:
-        """From Python, whose values may need converting."""
-        named = {name: adopt(value) for name, value in options.items()}
-        return to_python(self.call(list(map(adopt, arguments)), named))
+        return call_from_python(self.call, arguments, options)
 
     def call(self, arguments: Sequence[Any], options: Mapping[str, Any]) -> Any:
-        signature, count = self.signature, len(arguments)
-        signature.check_call(count, options)
-        parameters = [*signature.positional, *[signature.more] * count][:count]
-        parameters += map(signature.parameter, options)
+        parameters = self.signature.bind(len(arguments), options)
         values = [*arguments, *options.values()]
-
-        def run(values: list[Any]) -> Any:
-            taken = list(map(signature.convert, parameters, values))  # type: ignore[arg-type]
-            if cases and (own := cases_of(taken)):
-                taken = [v.over(own) if isinstance(v, Mass | Sources) else v for v in taken]
-            return self.function(*taken[:count], **dict(zip(options, taken[count:])))
-
         if not (cases := cases_of(values)):
-            return run(values)
-        values = aligned(values, cases)
+            return self._run(parameters, len(arguments), False, values)
+        values, run = aligned(values, cases), partial(self._run, parameters, len(arguments), True)
         awkward: list[Cased] = [
             found
             for parameter, value in zip(parameters, values)
-            if parameter and not (parameter.kind.batched and parameter.kind.accepts(value))
+            if not (parameter.kind.batched and parameter.kind.accepts(value))
             for found in cased_within(value)
         ]
-        if not awkward:
-            return run(values)
-        if self.uses_files:
+        if awkward and self.uses_files:
             raise EvlangError(
                 f"`{self.title}` cannot take a different file or option for each case"
             )
-        return for_each(run, values, awkward)
+        return for_each(run, values, awkward) if awkward else run(values)
+
+    def _run(self, parameters: list[Parameter], plain: int, cased: bool, values: list[Any]) -> Any:
+        taken = list(map(self.signature.convert, parameters, values))
+        if cased and (cases := cases_of(taken)):
+            taken = [v.over(cases) if isinstance(v, Mass | Sources) else v for v in taken]
+        named = {p.keyword or p.name: value for p, value in zip(parameters[plain:], taken[plain:])}
+        return self.function(*taken[:plain], **named)
 
     def __repr__(self) -> str:
         return str(self.signature)
 
 
-def adopt(value: Any) -> Any:
-    """A value from Python as one of the language."""
-    if isinstance(value, os.PathLike):
-        return os.fspath(value)
-    return value if callable(value) else from_python(value)
+def call_from_python(
+    call: Callable[[list[Any], dict[str, Any]], Any],
+    arguments: Sequence[Any],
+    options: Mapping[str, Any],
+) -> Any:
+    """Convert Python's values on the way in and out."""
+
+    def adopt(value: Any) -> Any:
+        if isinstance(value, os.PathLike):
+            return os.fspath(value)
+        return value if callable(value) else from_python(value)
+
+    with guarded():
+        named = {name: adopt(value) for name, value in options.items()}
+        return to_python(call(list(map(adopt, arguments)), named))
 
 
 class Operator:
@@ -139,9 +143,7 @@ class Operator:
                 )
             using, *rest = operands
             operands = tuple(rest)
-        return self.apply(
-            using, list(map(adopt, operands)), {n: adopt(v) for n, v in options.items()}
-        )
+        return call_from_python(partial(self.apply, using), operands, options)
 
     def apply(self, name: str | None, operands: Sequence[Any], options: Mapping[str, Any]) -> Any:
         if self.arity == 1 and len(operands) != 1:

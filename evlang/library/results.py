@@ -39,6 +39,9 @@ def weights(x: Anything) -> dict[str, Any]:
         return dict(zip(names, (values / values.sum()).tolist()))
     sources = kinds.SOURCES._replace(description="sources or a table").take(x, "`weights`")
     names, shares = sources.distinct_labels(), sources.shares()
+    if sources.layout.reduce(np.add, sources.labels.distinct[0] == 0).max() > 1:  # a name repeats
+        sources = sources.changed(names=None)
+        names = sources.distinct_labels()
     if not sources.cases and len(names) == len(shares):
         return dict(zip(names, shares.tolist()))
     return {
@@ -88,11 +91,12 @@ def _no_cases(name: str, x: Any) -> EvlangError:
 
 
 @function(AREA, "case(combine batch, 2)")
-def case(x: Anything, key: kinds.Single) -> Any:
-    """The value in one case."""
+def case(x: Anything, key: kinds.Single = None) -> Any:
+    """The value in one case. Without `key`, each case's own key, so that `t[case(x)]` is each
+    case's row of a table."""
     if not (found := cases_of(x)):
         raise _no_cases("case", x)
-    return one_case(x, found.position(key))
+    return PerCase(found.keys, found) if key is None else one_case(x, found.position(key))
 
 
 @function(AREA, "cases(best(combine batch))")

@@ -18,6 +18,8 @@ class Parameter(NamedTuple):
     kind: Kind
     default: Any = REQUIRED
     named_only: bool = False
+    keyword: str = ""
+    """Its name in Python, where that differs: `from_` for `from`."""
 
     def __str__(self) -> str:
         if self.default is REQUIRED and not self.named_only:
@@ -42,13 +44,14 @@ class Signature(NamedTuple):
     def of(title: str, function: Callable[..., Any]) -> Signature:
         parameters, rest = {}, {}
         for name, found in inspect.signature(function).parameters.items():
+            named_only = found.kind == found.KEYWORD_ONLY
             parameter = Parameter(
-                name, kind_for(found.annotation), found.default, found.kind == found.KEYWORD_ONLY
+                name.rstrip("_"), kind_for(found.annotation), found.default, named_only, name
             )
             if found.kind in (found.VAR_POSITIONAL, found.VAR_KEYWORD):
                 rest[found.kind] = parameter
             else:
-                parameters[name] = parameter
+                parameters[parameter.name] = parameter
         variadic = inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD
         return Signature(title, parameters, *map(rest.get, variadic))
 
@@ -62,9 +65,13 @@ class Signature(NamedTuple):
 
     def parameter(self, name: str) -> Parameter:
         if self.more_named:
-            return self.more_named._replace(name=name)
+            return self.more_named._replace(name=name, keyword=name)
         if name not in self.parameters:
             error = unknown("option", name, [p.name for p in self.options], f"of `{self.title}`")
+            if name in ("weights", "key", "cost", "decision"):
+                error.hint = (
+                    "weights come from `weight given`, and roles from a `table` declaration"
+                )
             error.hint = error.hint or "it takes no options"
             raise error
         return self.parameters[name]
@@ -76,6 +83,12 @@ class Signature(NamedTuple):
         raise parameter.kind.refusal(
             value, f"`{self.title}`" if first else f"`{parameter.name}` of `{self.title}`"
         )
+
+    def bind(self, count: int, names: Collection[str]) -> list[Parameter]:
+        """The parameter for each of `count` plain arguments, then for each named one."""
+        self.check_call(count, names)
+        further = [self.more] * count if self.more else []
+        return [*[*self.positional, *further][:count], *map(self.parameter, names)]
 
     def check_call(self, count: int, names: Collection[str]) -> None:
         positional = self.positional

@@ -64,7 +64,7 @@ def for_each(
         except EvlangError as error:
             which[positions] = len(errors)
             errors.append(error)
-    if not parts and len({error.message for error in errors}) == 1:
+    if not parts and errors and len({error.hint or error.message for error in errors}) == 1:
         raise errors[0]  # what is wrong in every case is wrong in the script
     if errors:
         notes = first_notes([notes, Labels(which, [error.message for error in errors])])

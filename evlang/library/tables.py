@@ -10,7 +10,6 @@ from evlang.engine.cases import Filtered, PerCase
 from evlang.engine.columns import (
     Column,
     Intervals,
-    Labels,
     Numbers,
     column_of,
     joint_codes,
@@ -95,17 +94,6 @@ def extend(t: Table, /, **new: Single) -> Table:
 def where(t: Table, keep: Column) -> Table:
     """The rows for which a list of truths is true."""
     _one_for_each_row(t, keep, "the test")
-    if (
-        isinstance(keep, Labels) and not keep.is_truths
-    ):  # a test on intervals has a truth for each end
-        cells = keep.tolist()
-        for row, cell in enumerate(cells):
-            if isinstance(cell, list) and cell[:1] != cell[-1:]:
-                raise EvlangError(
-                    f"the test is true for only one end of the interval in {t.row_name(row)}",
-                    "test one end, as in `[x[1] > 3 for x in t.x]`",
-                )
-        keep = column_of(cell[0] if isinstance(cell, list) and cell else cell for cell in cells)
     return t.take(np.flatnonzero(flags(keep, "`where`")))
 
 

@@ -110,7 +110,8 @@ def test_an_unknown_sheet_lists_the_others(ev, book):
 
 
 def test_an_error_cell_is_not_merely_missing(ev, book):
-    with pytest.raises(EvlangError, match=f"`#DIV/0!` in row 4 of {book}, column `ammonia`"):
+    place = f"row 4 of {book}, sheet .+, column `ammonia`"
+    with pytest.raises(EvlangError, match=f"`#DIV/0!` in {place}"):
         ev.run(f'sum(read("{book}", sheet = 2).ammonia)')
     assert ev.eval(f'read("{book}", sheet = 2, missing = ["#DIV/0!"]).ammonia') == [0.2, 0.4, None]
 

@@ -18,6 +18,7 @@ SESSIONS = {
     "several statements": ["1\n2\nassert true", "_ * 5"],
     "a table literal": ["{\n| x |\n| 5 |\n}", "_.x"],
     "explain": ["frame F = {a, b}", "combine mass {a: 1}, mass {*: 1}", "explain _", "_.a"],
+    "a pipe after explain": ["1", "explain [4, 5]", "|> sum"],
     "a loaded script": [":load lib/base.ev", "_ + len(t)"],
     "a used script": ['use "lib/base.ev"', "t.x"],
     "a piped path": ['"lib/t.csv" |> read', "_.x"],

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import evlang
@@ -99,3 +100,26 @@ def test_python_calls_the_same_builtins_as_scripts():
         evlang.combine(first, second, using="yagre")
     with pytest.raises(EvlangError, match="unknown option `cout`"):
         evlang.modify("base", first, cout=1)
+
+
+def test_a_named_pandas_index_is_the_key_and_no_criterion():
+    frame = pd.DataFrame({"q": [9, 5, 1]}, index=pd.Index([1, 2, 3], name="id"))
+    ranking = evlang.rank(frame).to_pandas()
+    assert ranking["id"].tolist() == [1, 2, 3]
+    assert ranking["score"].tolist() == [1, 0.5, 0]
+
+
+def test_roles_and_sources_from_data_frames():
+    offers = evlang.table(pd.DataFrame({"n": ["x", "y"], "p": [9, 5]}), key="n", cost="p")
+    assert evlang.best(evlang.rank(offers)) == "y"
+    rows = pd.DataFrame({"id": [7, 7, 8], "a": [0.5, 0.5, 0], "*": [0.5, 0.5, 1]})
+    fused = evlang.combine(evlang.Frame(["a", "b"]).sources(rows, case="id"))
+    assert fused.to_pandas()["a"].tolist() == [0.75, 0]
+    assert evlang.rank(fused).to_polars()["case"].to_list() == [7, 7, 8, 8]
+
+
+def test_python_calls_convert_their_arguments_and_never_overflow_silently(ev):
+    ev.run("def double(x) = 2 * x")
+    assert ev["double"](np.array([1, 2])) == [2, 4]
+    with pytest.raises(EvlangError, match="too large"):
+        evlang.sum(np.array([1e308, 1e308]))

@@ -13,6 +13,7 @@ from evlang.engine.columns import Column, Labels, column_of
 from evlang.engine.errors import EvlangError, unknown
 from evlang.engine.evidence import sets
 from evlang.engine.labels import Label, LabelSet, label_text
+from evlang.engine.tables.exchange import table_from_python
 from evlang.engine.tables.table import Table
 from evlang.engine.values import Value, kind_of
 
@@ -25,6 +26,8 @@ class Frame(Value):
     kind = "a frame"
 
     def __init__(self, hypotheses: Iterable[Label], name: str | None = None) -> None:
+        if not isinstance(hypotheses, Iterable):
+            raise EvlangError(f"a frame needs a list of hypotheses, not {kind_of(hypotheses)}")
         self.hypotheses = tuple(h.item() if isinstance(h, np.generic) else h for h in hypotheses)
         self.name = name
         self.size = len(self.hypotheses)
@@ -115,11 +118,13 @@ class Frame(Value):
             return building.mass_from_entries(self, entries, normalized=normalized)
         return building.mass_from_array(self, masses, normalized)
 
-    def sources(self, masses: Array, normalized: bool = False) -> Sources:
-        """Sources from an array of shape (sources, 2ⁿ) or (cases, sources, 2ⁿ)."""
-        from evlang.engine.evidence import building
+    def sources(self, masses: Any, normalized: bool = False, case: str | None = None) -> Sources:
+        """Sources from an array of shape (sources, 2ⁿ) or (cases, sources, 2ⁿ), or from a table."""
+        from evlang.engine.evidence import building, tabular
 
-        return building.sources_from_array(self, masses, normalized)
+        if case is None and not (isinstance(masses, Mapping) or hasattr(masses, "columns")):
+            return building.sources_from_array(self, masses, normalized)
+        return tabular.sources_from_table(self, table_from_python(masses), case, normalized)
 
 
 def common_frame(frames: Iterable[Frame]) -> Frame:

@@ -12,6 +12,7 @@ from evlang.engine.columns import Column, Labels, Numbers
 from evlang.engine.evidence import sets as bits
 from evlang.engine.evidence.frame import Frame
 from evlang.engine.evidence.storage import Masses, to_matrix
+from evlang.engine.labels import WholeFrame
 from evlang.engine.tables.table import Table, free_name
 
 _WIDEST = 64
@@ -100,6 +101,7 @@ def long_columns(
     order = np.argsort(entries.rows * len(position) + position[codes])
     owner = entries.rows[order]
     labels = list(map(frame.spell if spelt else frame.subset, bits.decode(focal)))
+    labels = [WholeFrame(frame.hypotheses) if label == "*" else label for label in labels]
     columns = {"set": Labels(codes[order], labels), "mass": Numbers(entries.values[order], True)}
     if notes is None:
         return owner, columns

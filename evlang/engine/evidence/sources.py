@@ -57,7 +57,11 @@ class Sources(Cased):
             parts = [part.over(cases) for part in parts]
         masses = stack([part.masses for part in parts])
         notes = first_notes(part.notes for part in parts)
-        if all(isinstance(part, Mass) for part in parts):
+        lone = (
+            isinstance(p, Mass) or (names and p.layout.width == 1 and p.weights is None)
+            for p in parts
+        )
+        if all(lone):
             labels = Labels(np.arange(len(parts)).repeat(count), names) if names else None
             return Sources(frame, masses, Layout(np.full(count, len(parts))), cases, notes, labels)
         groups = [part if isinstance(part, Sources) else Sources.join([part]) for part in parts]

@@ -47,7 +47,7 @@ def sources_from_table(
     case_name = None if case is None else table.name(case)
     others = [name for name in table.columns if name != case_name]
     masks = {name: mask for name in others if (mask := spelt_set(frame, name)) is not None}
-    long = "set" in others and "mass" in others and type(table.columns["set"]) is Labels
+    long = "set" in others and "mass" in others
     others = [name for name in others if name not in (("set", "mass") if long else masks)]
     texts = [name for name in others if _is_text(table.columns[name])]
     source = match("source", others) or match("source_", others) or next(iter(texts), None)
@@ -118,7 +118,7 @@ def _from_columns(frame: Frame, table: Table, masks: dict[str, int], normalized:
 
 def _from_entries(frame: Frame, table: Table, owners: list[str]) -> tuple[Table, Masses]:
     """The first row of each source, and its masses."""
-    spellings = table.labels("set", "set")
+    spellings = table.columns["set"]  # a cell that reads as missing is `*`, the whole frame
     codes, firsts = spellings.distinct
     masks = []
     for row, cell in zip(firsts, spellings.take(firsts)):

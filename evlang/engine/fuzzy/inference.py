@@ -42,18 +42,15 @@ class Inference:
         for (name, variable), source in zip(model.inputs.items(), self.read):
             column = data.columns[source]
             if isinstance(variable, Fuzzy):
-                values, domain = data.midpoints(source), variable.range_text
-                missing, outside = (
-                    np.isnan(values),
-                    (values < variable.low) | (values > variable.high),
-                )
-                values = np.clip(
-                    np.where(missing, variable.low, values), variable.low, variable.high
-                )
+                (low, high), middle = data.ends(source), data.midpoints(source)
+                missing, domain = np.isnan(middle), variable.range_text
+                outside = (low < variable.low) | (high > variable.high)
+                values = np.where(missing, variable.low, middle).clip(variable.low, variable.high)
             else:
                 values, domain = codes_in(column, variable.names), variable.source()
                 missing, outside = values == -1, values == -2
-            self.remarks.add(missing, f"no value for {name}")
+            self.remarks.add(missing & column.missing(), f"no value for {name}")
+            self.remarks.add(missing & ~column.missing(), f"{name} has an unknown end")
             self.remarks.add_outside(outside, column, name, domain)
             self.failed |= missing | (outside & (not clamp or not isinstance(variable, Fuzzy)))
             self.values[name] = values
@@ -89,13 +86,14 @@ class Inference:
                 formula(activations[:, some])
                 for some in slices(rows.stop - rows.start, rules * cost, 4 * CACHE)
             ]
-        self.remarks.add(~fired & ~self.failed, "no rule fires")
-        self.failed |= ~fired
         if (work := working.listener.get()) and count:
             row = shown_row(work, self.data)
             table = self.model.rows()
-            table.columns["activation"] = Numbers(self.activations(slice(row, row + 1))[:, 0], True)
+            shown = Numbers(self.activations(slice(row, row + 1))[:, 0], computed=True)
+            table.columns["activation"] = shown.masked(self.failed[row : row + 1])
             work.show("Rule activations", table)
+        self.remarks.add(~fired & ~self.failed, "no rule fires")
+        self.failed |= ~fired
         return np.concatenate(results, axis=-1)
 
     def numbers(self, output: Fuzzy, formula: Callable[[Array], Array], cost: int) -> Table:

@@ -2,19 +2,42 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from evlang.engine.arrays import Array, ratio, slices
-from evlang.engine.columns import Numbers
+from evlang.engine.arrays import Array, slices
+from evlang.engine.columns import Labels, Numbers
 from evlang.engine.errors import EvlangError
+from evlang.engine.labels import label_text
 from evlang.engine.tables.discretization import numeric_conditions
 from evlang.engine.tables.table import Table, with_results
+
+_AMOUNT = re.compile(r"[$€£¥]\s*-?\d[\d.,]*|-?\d[\d.,]*\s*[$€£¥]|-?\d+\.\d+(\s+\S+)?")
+
+
+def _refuse_amounts(table: Table, name: str, column: Labels) -> None:
+    """Text is no criterion. But text that holds amounts was surely meant as one."""
+    some = [label_text(label) for label in column.labels[:200]]
+    whole = any(map(str.isdecimal, some)) and all(
+        text.isdecimal() and text[0] != "0" for text in some
+    )
+    if name in table.cost or whole or any(map(_AMOUNT.fullmatch, some)):
+        row = int(np.argmin(column.missing()))
+        raise EvlangError(
+            f"column `{name}` is text, such as `{label_text(column[row])}` "
+            f"in {table.row_name(row)}, so it cannot be a criterion",
+            "write plain numbers, name words for missing values with `read(…, missing = […])`, "
+            "or else make it the `key` or `drop` it",
+        )
 
 
 def criterion_names(table: Table) -> list[str]:
     names = numeric_conditions(table)
+    for name in table.conditions:
+        if isinstance(column := table.columns[name], Labels):
+            _refuse_amounts(table, name, column)
     if not names:
         raise EvlangError("the table has no numeric column to use as a criterion")
     return names
@@ -50,7 +73,9 @@ class Criteria:
                     "add the column before weighting, or `drop` it",
                 )
         weights = np.array([given[name] for name in self.names])
-        return ratio(weights, weights.sum(keepdims=True))
+        if not weights.any():
+            raise EvlangError("every criterion that is left has weight 0", "weight the table again")
+        return np.asarray(weights / weights.sum())
 
     def raw(self) -> Iterator[Array]:
         """Fresh (criteria, rows) blocks that fit the cache."""

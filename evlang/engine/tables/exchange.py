@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from evlang.engine.columns import Column, Labels, Numbers, column_of, numeric, t
 from evlang.engine.errors import EvlangError
 from evlang.engine.labels import LabelSet, label_text
 from evlang.engine.tables.table import Table, is_columns
-from evlang.engine.values import Value
+from evlang.engine.values import Value, kind_of
 
 if TYPE_CHECKING:
     import polars as pl
@@ -54,6 +54,21 @@ def from_python(value: Any) -> Any:
     )
 
 
+def table_from_python(
+    data: Any,
+    key: str | None = None,
+    decision: str | None = None,
+    cost: Iterable[str] | None = None,
+) -> Table:
+    """A table with roles, from a data frame, a dict of columns or a list of dicts."""
+    value = from_python(data)
+    if isinstance(value, list) and all(isinstance(item, dict) for item in value):
+        value = Table.of_records(value)
+    if not isinstance(value, Table):
+        raise EvlangError(f"expected a table, not {kind_of(value)}")
+    return value.with_roles(key, decision, [cost] if isinstance(cost, str) else cost)
+
+
 def to_python(value: Any) -> Any:
     """A value with Python's own lists in place of columns."""
     if isinstance(value, list):
@@ -72,18 +87,21 @@ def _in_column(name: str, convert: Callable[[Any], Any], cells: Any) -> Any:
 
 def _from_frame(frame: Any) -> Table:
     index = getattr(frame, "index", None)  # pandas keeps row names apart from the columns
+    levels = 0
     if index is not None and (any(index.names) or index.dtype.kind not in "iu"):
-        frame = frame.reset_index(allow_duplicates=True)
+        frame, levels = frame.reset_index(allow_duplicates=True), index.nlevels
     names = [label_text(name) for name in frame.columns]
     for name in names:
         if names.count(name) > 1:
             raise EvlangError(f"two columns are named `{name}`")
-    return Table.of(
-        {
-            text: _in_column(text, _from_array, frame[name])
-            for text, name in zip(names, frame.columns)
-        }
-    )
+    columns = {n: _in_column(n, _from_array, frame[own]) for n, own in zip(names, frame.columns)}
+    if levels == 1 and index is not None and index.is_unique and not index.hasnans:
+        return Table.of(columns).with_roles(key=names[0])
+    for name in names[:levels]:  # row names must not become criteria
+        columns[name] = Labels.of(
+            [None if cell is None else label_text(cell) for cell in columns[name]]
+        )
+    return Table.of(columns)
 
 
 def _from_array(series: Any) -> Any:
@@ -130,10 +148,3 @@ def from_series(series: pl.Series) -> Column:
     elif series.dtype.is_nested() or series.dtype in (pl.Boolean, pl.Null, pl.Object):
         return column_of(map(from_python, series.to_list()))
     return coded(series.cast(pl.String))
-
-
-def to_pandas(table: Table) -> Any:
-    import pandas
-
-    arrays = table.to_dict()
-    return pandas.DataFrame({n: a.tolist() if a.ndim > 1 else a for n, a in arrays.items()})

@@ -166,10 +166,14 @@ class Table(Value):
         table.decision = self.decision if self.decision in columns else None
         table.cost = tuple(name for name in self.cost if name in columns)
         if self.weights:
-            kept = {name: weight for name, weight in self.weights.items() if name in columns}
-            total = sum(kept.values()) if len(kept) < len(self.weights) else 1
-            table.weights = {name: w / total for name, w in kept.items()} if total else None
+            table.weights = table._weights_among(self.weights)
         return table
+
+    def _weights_among(self, weights: dict[str, float]) -> dict[str, float] | None:
+        """Those of the conditions, rescaled to sum 1 if any are gone."""
+        kept = {name: weights[name] for name in self.conditions if name in weights}
+        total = sum(kept.values()) if len(kept) < len(weights) else 1
+        return {name: weight / (total or 1) for name, weight in kept.items()} or None
 
     def keeping(self, names: Container[str]) -> Table:
         """These conditions, with the key and the decision."""
@@ -194,6 +198,7 @@ class Table(Value):
         for name in roles:
             if roles.count(name) > 1:
                 raise EvlangError(f"column `{name}` has two roles", "a column takes one role")
+        table.weights = self.weights and table._weights_among(self.weights)
         for name in table.cost:
             if type(table.columns[name]) is Labels:
                 table.ends(name)
@@ -253,20 +258,6 @@ class Table(Value):
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         return (dict(zip(self.columns, cells)) for cells in zip(*self.columns.values()))
-
-    def to_dict(self) -> dict[str, Array]:
-        """The columns as NumPy arrays. A missing number is NaN; an interval is a row of two."""
-        return {name: column.to_numpy() for name, column in self.columns.items()}
-
-    def to_pandas(self) -> Any:
-        from evlang.engine.tables.exchange import to_pandas
-
-        return to_pandas(self)
-
-    def to_polars(self) -> Any:
-        from evlang.engine.tables.series import to_polars
-
-        return to_polars(self)
 
 
 def fields_of(records: Sequence[Mapping[str, Any]]) -> dict[str, list[Any]]:

@@ -48,13 +48,13 @@ def test_too_little_oxygen_is_beyond_in_the_readings_own_units(grade, reading):
     assert (clamped["worst"], clamped["V"]) == ("beyond", approx(grade(oxygen="2")["V"]))
 
 
-def test_evidence_and_correlation_are_unknown_beyond(ev, grade):
+def test_evidence_and_correlation_are_unknown_beyond(ev, grade, notes):
     grade(ammonia="11")
     assert ev.eval("correlation(Water, sample[1]).I")[0] is None
     ev.run("both = [sample[1], extend(sample, ammonia = 1)[1]]")
     assert ev.eval("cases(best(combine evidence(Water, both)))") == [None, "I"]
-    with pytest.raises(evlang.EvlangError, match="ammonia"):
-        ev.run("combine evidence(Water, sample[1])")
+    assert ev.eval("evidence(Water, sample[1])") is None
+    assert "ammonia 11 is outside" in notes()[-1]
 
 
 @pytest.mark.parametrize(
