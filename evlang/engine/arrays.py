@@ -73,8 +73,8 @@ def leaders(scores: Array) -> Array:
     return np.asarray(scores >= scores.max(axis=0) - TIE)
 
 
-def ranked(scores: Array) -> tuple[Array, Array]:
-    """The order, best first, along the last axis, and the rank (1, 1, 3) at each place of it."""
+def ranked(scores: Array) -> tuple[Array, Array, Array]:
+    """The order, best first, along the last axis; the scores in it; and their ranks (1, 1, 3)."""
     count = scores.shape[-1]
     order = np.argsort(-scores)
     ordered = np.take_along_axis(scores, order, -1)
@@ -89,7 +89,8 @@ def ranked(scores: Array) -> tuple[Array, Array]:
         shared = np.union1d(flat, flat + 1)
         groups = (shared - shared % count + ranks.flat[shared]) * count
         order.flat[shared] = np.sort(groups + order.flat[shared]) - groups
-    return order, ranks
+        ordered.flat[shared] = scores.flat[shared - shared % count + order.flat[shared]]
+    return order, ordered, ranks
 
 
 def reciprocal_nodes(smallest: float, largest: float, step: float) -> tuple[Array, Array]:

@@ -110,6 +110,11 @@ class Numbers(Column):
     def to_numpy(self) -> Array:
         return self.values.copy()
 
+    @cached_property
+    def extent(self) -> tuple[float, float]:
+        """The least and the greatest value; NaN if any is missing."""
+        return float(self.values.min()), float(self.values.max())
+
     def find(self, value: object) -> int | None:
         if isinstance(value, int | float):
             hits = np.flatnonzero(self.values == value)

@@ -43,7 +43,7 @@ class Remarks:
     """The `note` column. Each text is made once, however many rows share it."""
 
     def __init__(self, count: int) -> None:
-        self.codes = np.zeros(count, np.intp)
+        self.codes = np.zeros(count, np.int32)
         self.texts = [""]
 
     def add(self, where: Array, text: str) -> None:
@@ -55,10 +55,11 @@ class Remarks:
             return
         rows = np.flatnonzero(where)
         if len(self.texts) == 1:
-            self.codes[rows] = codes + 1
+            self.codes[rows] = codes
+            self.codes += where
             self.texts += texts
             return
-        before = self.codes[rows]
+        before = self.codes[rows].astype(np.intp)
         both, firsts = first_seen(before * len(texts) + codes)
         self.codes[rows] = len(self.texts) + both
         for old, new in zip(before[firsts].tolist(), codes[firsts].tolist()):
@@ -92,7 +93,7 @@ def decide(frame: Frame, supports: Array, failed: Array, remarks: Remarks) -> Co
 
 
 def support_columns(frame: Frame, supports: Array, hidden: Array) -> dict[str, Column]:
-    supports[:, hidden] = np.nan
+    supports[:, np.flatnonzero(hidden)] = np.nan
     return {name: Numbers(row, computed=True) for name, row in zip(frame.names, supports)}
 
 

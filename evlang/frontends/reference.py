@@ -6,6 +6,7 @@ import re
 import tempfile
 import textwrap
 from collections.abc import Iterator
+from inspect import cleandoc
 from pathlib import Path
 from typing import NamedTuple
 
@@ -58,7 +59,9 @@ def _entry(section: str, title: str, usage: str, builtin: Builtin, skip: int) ->
         for p in list(builtin.signature.parameters.values())[skip:]
         if p.kind.description != "a value"
     )
-    return Entry(section, title, usage, builtin.summary, builtin.example, arguments, builtin.source)
+    return Entry(
+        section, title, usage, builtin.summary, cleandoc(builtin.example), arguments, builtin.source
+    )
 
 
 def _usage(operator: Operator, method: Builtin) -> str:

@@ -78,7 +78,7 @@ def _hypotheses(m: Mass, by: str) -> Any:
         "score": values[by] if by in values else m.masses.measure(measures.pignistic).T,
         **values,
     }
-    order, ranks = ranked(values["score"])
+    order, _, ranks = ranked(values["score"])
     columns = {
         n: Numbers(np.take_along_axis(v, order, 1).ravel(), computed=True)
         for n, v in values.items()

@@ -6,7 +6,6 @@ from a function's signature and docstring and the example given to its decorator
 
 from __future__ import annotations
 
-import inspect
 import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
@@ -31,7 +30,7 @@ class Builtin:
         self, title: str, function: Callable[..., Any], area: str, example: str, source: str
     ) -> None:
         self.title, self.function, self.area = title, function, area
-        self.example, self.source = inspect.cleandoc(example), source
+        self.example, self.source = example, source
         self.name = function.__name__.rstrip("_")
         self.__doc__ = function.__doc__
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from evlang.engine import limits
 from evlang.engine.arrays import Array, slices
 from evlang.engine.evidence.layout import Block
 from evlang.engine.evidence.storage import Masses
@@ -23,6 +24,8 @@ def between(block: Block, measure: Measure, first: Array, second: Array) -> Arra
 def total_to_others(block: Block, measure: Measure) -> Array:
     """For each source and case, the sum of a symmetric measure to the other sources."""
     width, totals = block.width, np.zeros((block.width, block.cases))
+    pairs = width * (width - 1) // 2
+    limits.require(pairs, limits.PAIRS, "pairs of sources to compare", "use `weight deng`")
     for some in slices(width, block.masses.values.size, 2**19):
         first, second = np.nonzero(np.arange(some.start, some.stop)[:, None] < np.arange(width))
         if len(first):

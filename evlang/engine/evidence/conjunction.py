@@ -96,15 +96,14 @@ def _on_lattice(block: Block, lattice: Lattice) -> Conjunction:
     q, scale = _joint_commonality(block, lattice)
     error = ROUNDOFF * (sources + 1) * lattice.depth
     masses = lattice.transform("mobius", q)
-    spill = lattice.transform("spill", q)
-    cancelled = spill[0] + masses[0]  # what the sum over non-empty sets had to subtract, twice
-    before = -masses[0]
+    before, spill = -masses[0], lattice.largest_spill(q)
+    cancelled = spill - before  # at least what any mass, or their sum, had to subtract
     masses[0] = 0
-    spill *= error
-    np.putmask(masses, masses <= spill, 0.0)
+    if (masses[1:].min(axis=0) <= error * spill).any():
+        np.putmask(masses, masses <= error * lattice.transform("spill", q), 0.0)
     total = masses.sum(axis=0)
     masses /= np.maximum(total, 1e-300)
-    joint = Conjunction(lattice.store(masses), total * scale, (spill[0] + error * total) * scale)
+    joint = Conjunction(lattice.store(masses), total * scale, error * (spill + total) * scale)
 
     tolerance = (1e-12 if sources <= 1000 else 1e-9) * total
     unsure = (error * cancelled > tolerance) | (abs(total - before) > tolerance)
@@ -135,9 +134,11 @@ def _joint_commonality(block: Block, lattice: Lattice) -> tuple[Array, Array]:
         return q.reshape(lattice.count, -1, block.cases)
 
     product, power = None, np.zeros(block.cases, np.int64)
-    if block.width <= 16 and cost * block.width <= 4 * _MEMORY:
-        q = commonalities(slice(0, block.width))
-        product = q[:, 0] * q[:, 1] if block.width == 2 else q.prod(axis=1)
+    if block.width <= 16:
+        for sources in slices(block.width, cost):
+            for q in commonalities(sources).swapaxes(0, 1):
+                product = q if product is None else product * q
+        assert product is not None
         product[0] = 0
     if product is None or (top := product.max(axis=0)).min() < 1e-8:
         product, exponents = np.ones((lattice.count, block.cases)), np.int64(0)

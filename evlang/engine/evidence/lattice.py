@@ -38,6 +38,10 @@ class Lattice:
         `below`: sums over subsets."""
         raise NotImplementedError
 
+    def largest_spill(self, q: Array) -> Array:
+        """For each row, a bound on every entry of `spill` that is cheaper than the transform."""
+        raise NotImplementedError
+
     def empty_row(self) -> Array:
         """μ(∅, B): what each commonality adds to the mass of the empty set."""
         raise NotImplementedError
@@ -55,6 +59,11 @@ def _factors(size: int) -> dict[str, Array]:
     return _matrices(masks[:, None] & masks == masks[:, None])
 
 
+@lru_cache
+def _interleaved(size: int, name: str, rows: int) -> Array:
+    return np.kron(_factors(size)[name].T, np.eye(rows))
+
+
 class PowerSet(Lattice):
     def __init__(self, size: int) -> None:
         self.size, self.count, self.depth = size, 2**size, size + 2
@@ -70,16 +79,18 @@ class PowerSet(Lattice):
         """The matrix is a Kronecker power, so it applies a few bits at a time."""
         if self.size <= 5:
             return np.asarray(_factors(self.size)[name] @ values)
-        shape, done = values.shape, 0
-        while done < self.size:
+        shape, values = values.shape, np.ascontiguousarray(values)
+        for done in range(0, self.size, 4):
             step = min(4, self.size - done)
-            factor = _factors(step)[name]
-            if values.size == 2 ** (done + step):
-                values = values.reshape(-1, 2**step) @ factor.T
+            if (trailing := values.size >> (done + step)) <= 3:
+                # One long product beats thousands of tiny ones.
+                values = values.reshape(-1, trailing << step) @ _interleaved(step, name, trailing)
             else:
-                values = factor @ values.reshape(2**done, 2**step, -1)
-            done += step
+                values = _factors(step)[name] @ values.reshape(2**done, 2**step, -1)
         return values.reshape(shape)
+
+    def largest_spill(self, q: Array) -> Array:
+        return np.asarray(q.sum(axis=0))
 
     def empty_row(self) -> Array:
         return 1.0 - 2 * (np.bitwise_count(np.arange(self.count)) & 1)
@@ -101,6 +112,9 @@ class Closure(Lattice):
 
     def transform(self, name: str, values: Array) -> Array:
         return np.asarray(self.matrices[name] @ values)
+
+    def largest_spill(self, q: Array) -> Array:
+        return np.asarray(self.matrices["spill"].max(axis=0) @ q)
 
     def empty_row(self) -> Array:
         return np.asarray(self.matrices["mobius"][0])

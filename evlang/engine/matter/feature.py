@@ -97,20 +97,19 @@ class Feature:
         )
         return Readings(self.scaled(low / 2 + high / 2), (self.scaled(low), self.scaled(high)))
 
-    def outside(self, readings: Readings) -> Array:
+    def outside(self, ends: list[Array]) -> Array:
         start, end = self.joint
-        return reduce(np.logical_or, [(v < start) | (v > end) for v in readings.ends])
+        return reduce(np.logical_or, [(v < start) | (v > end) for v in ends])
 
-    def shortfall(self, values: Array, peak: float) -> Array:
-        """−K for each grade and reading. Readings outside the joint domain move to its edge."""
-        v = values.clip(*self.edges)
+    def shortfall(self, v: Array, peak: float) -> Array:
+        """−K for each grade and reading. The readings must lie within `edges`."""
         rho = self.low[:, None] - v
         spare = v - self.high[:, None]
         np.maximum(rho, spare, out=rho)
         rho_joint = np.maximum(self.joint[0] - v, v - self.joint[1])
         rho_joint -= 1 / _HUGE
         # Inside or outside, the other term is zero. Adding is much faster than choosing.
-        outside = rho.clip(0, np.inf)
+        outside = np.maximum(rho, np.zeros(len(v)))  # faster than against a scalar
         rho -= outside
         rho *= 2 * peak / self.widths
         outside /= np.subtract(outside, rho_joint, out=spare)

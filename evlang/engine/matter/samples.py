@@ -22,8 +22,17 @@ class Samples:
         self.weights = model.weights if weights is None else weights
         self.read = input_columns(data, model.names, "feature")
         self.readings = [f.readings(*data.ends(name)) for f, name in zip(model.features, self.read)]
-        self.present = np.array([~np.isnan(readings.middle) for readings in self.readings])
-        self.outside = np.array([f.outside(r) for f, r in zip(model.features, self.readings)])
+        self.present, self.outside = np.empty((2, len(self.read), self.count), bool)
+        for rows in slices(self.count, 1):
+            for place, (feature, (middle, ends)) in enumerate(zip(model.features, self.readings)):
+                self.present[place, rows] = ~np.isnan(middle[rows])
+                self.outside[place, rows] = feature.outside([end[rows] for end in ends])
+        self.clamped = [
+            middle.clip(*feature.edges)
+            if outside.any() or feature.edges != feature.joint
+            else middle
+            for feature, (middle, _), outside in zip(model.features, self.readings, self.outside)
+        ]
         self.beyond = np.asarray(self.outside.any(axis=0) & (not clamp))
 
     def remarks(self) -> Remarks:
@@ -33,13 +42,14 @@ class Samples:
         remarks.add(empty, "no readings")
         remarks.add(self.weightless & ~empty, "its readings all have weight 0")
         for feature, present in zip(self.model.features, self.present):
-            remarks.add(~present & ~empty, f"no reading for {feature.name}")
+            if not present.all():
+                remarks.add(~present & ~empty, f"no reading for {feature.name}")
         return remarks
 
     def correlations(self, rows: slice, peak: float) -> Array:
         """K[feature, grade, row]."""
-        pairs = zip(self.model.features, self.readings)
-        return np.array([0.0 - feature.shortfall(r.middle[rows], peak) for feature, r in pairs])
+        pairs = zip(self.model.features, self.clamped)
+        return np.array([0.0 - feature.shortfall(v[rows], peak) for feature, v in pairs])
 
     def masses(self, rows: slice) -> Array:
         masses = 1 / (1 + np.exp(-self.correlations(rows, peak=1)))
@@ -65,8 +75,8 @@ class Samples:
     def _product_of_logistics(self, rows: slice) -> Array:
         """Up to a factor. Denominators are multiplied, to spare a division for each feature."""
         product, logs = np.ones((self.model.frame.size, rows.stop - rows.start)), None
-        for place, (feature, readings) in enumerate(zip(self.model.features, self.readings)):
-            k = feature.shortfall(readings.middle[rows], peak=1)
+        for place, (feature, values) in enumerate(zip(self.model.features, self.clamped)):
+            k = feature.shortfall(values[rows], peak=1)
             np.exp(k, out=k)
             k += 1
             if not (present := self.present[place, rows]).all():

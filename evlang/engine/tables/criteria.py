@@ -48,9 +48,14 @@ class Criteria:
         if not len(table):
             raise EvlangError("the table has no rows")
         self.table, self.names, self.count = table, criterion_names(table), len(table)
-        self.values = [table.midpoints(name) for name in self.names]
-        self.low = np.array([values.min() for values in self.values])
-        self.high = np.array([values.max() for values in self.values])
+        columns = [table.columns[name] for name in self.names]
+        numbers = [
+            c if isinstance(c, Numbers) else Numbers(table.midpoints(n))
+            for n, c in zip(self.names, columns)
+        ]
+        self.values = [column.values for column in numbers]
+        self.low = np.array([column.extent[0] for column in numbers])
+        self.high = np.array([column.extent[1] for column in numbers])
         for name in np.array(self.names)[np.isnan(self.low)]:
             table.complete(str(name))
         # Midpoints of equal sums can differ in the last bit, and that must not become a criterion.
@@ -58,8 +63,8 @@ class Criteria:
             abs(self.low), abs(self.high)
         )
         self.cost = np.array([name in table.cost for name in self.names])
-        self.best = np.where(self.cost, self.low, self.high)
-        self.worst = np.where(self.cost, self.high, self.low)
+        self.best: Array = np.where(self.cost, self.low, self.high)
+        self.worst: Array = np.where(self.cost, self.high, self.low)
 
     @property
     def weights(self) -> Array:
@@ -77,16 +82,13 @@ class Criteria:
             raise EvlangError("every criterion that is left has weight 0", "weight the table again")
         return np.asarray(weights / weights.sum())
 
-    def raw(self) -> Iterator[Array]:
-        """Fresh (criteria, rows) blocks that fit the cache."""
-        for rows in slices(self.count, len(self.names)):
-            yield np.array([values[rows] for values in self.values])
-
     def rescaled(self) -> Iterator[Array]:
-        """Blocks of r: 0 for the worst value and 1 for the best, or for a constant."""
+        """Blocks (criteria, rows) of r: 0 for the worst value, 1 for the best or a constant."""
         span = np.where(self.varies, self.best - self.worst, 1)[:, None]
-        for block in self.raw():
-            block -= self.worst[:, None]
+        for rows in slices(self.count, len(self.names)):
+            block = np.empty((len(self.names), rows.stop - rows.start))
+            for row, values, worst in zip(block, self.values, self.worst):
+                np.subtract(values[rows], worst, out=row)
             block /= span
             block[~self.varies] = 1
             yield block

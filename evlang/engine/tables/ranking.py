@@ -53,12 +53,12 @@ def unit_range(values: Array) -> Array:
 
 def ranking(table: Table, scores: Array) -> Table:
     """The key and the text columns, with `score` and `rank`, best first."""
-    names = {n: c for n, c in table.columns.items() if n == table.key or isinstance(c, Labels)}
-    key = table.key or free_name("row", names)
-    named = Table({key: table.keys} | names, table.origin)
-    named.key = key
-    order, ranks = ranked(scores)
-    columns = {"score": Numbers(scores[order], computed=True), "rank": Numbers(ranks)}
-    result = with_results(named.take(order), columns)
+    order, ordered, ranks = ranked(scores)
+    texts = [name for name, column in table.columns.items() if isinstance(column, Labels)]
+    named = table.with_columns({n: table.columns[n] for n in [table.key, *texts] if n}).take(order)
+    if not named.key:
+        named.key = free_name("row", texts)
+        named.columns = {named.key: Numbers(order + 1.0), **named.columns}
+    result = with_results(named, {"score": Numbers(ordered, computed=True), "rank": Numbers(ranks)})
     result.made_by = Making("rank")
     return result

@@ -6,7 +6,7 @@ import re
 
 import numpy as np
 
-from evlang.engine.arrays import Array, ratio, slices, x_log_x
+from evlang.engine.arrays import Array, ratio, slices
 from evlang.engine.columns import is_number
 from evlang.engine.errors import EvlangError
 from evlang.engine.labels import label_text, match
@@ -61,7 +61,7 @@ def divergences(criteria: Criteria, rescale: bool) -> Array:
         mean = (values - zero).mean() if rescale else values.mean()
         for rows in slices(count, 2):
             g = (values[rows] - zero) / mean
-            nats[place] += x_log_x(g).sum() - (g - 1).sum()
+            nats[place] += g @ np.log(g + 1e-300) - (g - 1).sum()
     return np.asarray(np.maximum(nats, 0) / (count * np.log(count)))
 
 
