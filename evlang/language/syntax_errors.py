@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from itertools import takewhile
 from typing import Any
 
 from lark import Token, UnexpectedInput, UnexpectedToken
@@ -30,6 +31,7 @@ _HABITS = {
     ";": "start a new line instead",
     "&": "write `and`",
     "!": "write `not`, or `!=`",
+    "|": "a pipe is `|>`; a table's rows go in braces, and each starts and ends with `|`",
     "%": "write a share as a fraction: 0.5 for 50%",
 }
 _KEYWORDS = (
@@ -49,13 +51,13 @@ _OTHER_LANGUAGES = {
     **dict.fromkeys(("fn", "func", "function", "method"), "a function is `def f(x) = …`"),
     **dict.fromkeys(("for", "while"), "there are no loops; write `[f(x) for x in xs]`"),
     **dict.fromkeys(("let", "var"), "a name is bound by `x = …` alone"),
-    "import": 'write `use "methods.ev"`',
+    **dict.fromkeys(("import", "use"), 'write `use "methods.ev"`'),
     "print": "an expression on its own line prints",
     "read": 'write `read("file.csv")`',
 }
 _EXPECTED = {"COLON": "`:`", "THEN": "`then`", "ELSE": "`else`", "FROM": "`from`", "IS": "`is`"}
 
-Diagnosis = tuple[str, str | None]
+_TOKEN = re.compile(rf'{WORD.pattern}|"[^"\n]*"|[\d.]+|[|=<>!]?[=>]|.|', re.S)
 
 
 class Incomplete(EvlangError):
@@ -65,174 +67,170 @@ class Incomplete(EvlangError):
 def diagnose(
     error: UnexpectedInput, name: str, text: str, seen: list[Token], opened: list[Token]
 ) -> EvlangError:
-    at_end = isinstance(error, UnexpectedToken) and error.token.type == "$END"
-    start = len(text) if at_end else error.pos_in_stream or 0
-    word = WORD.match(text, start) or re.compile(r'"[^"\n]*"|[\d.]+|[|=<>!]?[=>]|.|', re.S).match(
-        text, start
+    """`seen` are the tokens that were accepted, and `opened` the brackets still open."""
+    stop = _Stop(error, name, text, seen, opened)
+    suspects = (
+        stop.reserved_word,
+        stop.bracket,
+        stop.character,
+        stop.habit,
+        stop.operator,
+        stop.omission,
     )
-    found = word[0] if word else ""
-    parser: Any = error.interactive_parser
-    expected = parser.accepts()
-    previous = seen[-1] if seen else None
+    found = next((mistake for suspect in suspects if (mistake := suspect())), None)
+    return (found or stop.unexpected()).at(stop.here)
 
-    def place(token: Token) -> Place:
-        return Place(name, text, token.start_pos or 0, token.end_pos or 0)
 
-    if found == "=" and previous in RESERVED:
-        return reserved_error(str(previous)).at(place(previous))
-    new_statement = (
-        re.match(r"[^\W\d]", found) and opened and _starts_statement(text, start, opened[0])
-    )
-    if opened and (at_end or new_statement):
-        unclosed = Incomplete if at_end else EvlangError
-        return unclosed(f"this `{opened[-1]}` is never closed", f"add `{_CLOSERS[opened[-1]]}`").at(
-            place(opened[-1])
-        )
-    if (
-        opened
-        and found == "="
-        and previous
-        and _starts_statement(text, previous.start_pos or 0, opened[0])
-    ):
-        return EvlangError(
-            f"this `{opened[-1]}` is never closed", f"add `{_CLOSERS[opened[-1]]}`"
-        ).at(place(opened[-1]))
-    here = Place(name, text, start, start + len(found.strip()))
-    if at_end and previous == "|>":
-        return Incomplete("nothing follows `|>`", "add an operator or a function").at(
-            place(previous)
-        )
-    if (
-        found in RESERVED
-        and "NAME" in expected
-        and not (found in OPERATORS and previous and previous.type == "COMPARATOR")
-    ):
-        if "NUMBER" not in expected or re.compile(r"\s*=(?!=)").match(text, here.end):
-            return reserved_error(found).at(here)
-        if found == "rest":
+class _Stop:
+    """Where the parser stopped. Each method recognises one family of mistakes, or gives None."""
+
+    def __init__(
+        self, error: UnexpectedInput, name: str, text: str, seen: list[Token], opened: list[Token]
+    ) -> None:
+        self.at_end = isinstance(error, UnexpectedToken) and error.token.type == "$END"
+        start = len(text) if self.at_end else error.pos_in_stream or 0
+        self.text, self.opened = text, opened
+        self.found = next(_TOKEN.finditer(text, start))[0].strip()
+        self.shown = f"`{self.found}`" if self.found else "the end of the line"
+        self.here = Place(name, text, start, start + len(self.found))
+        parser: Any = error.interactive_parser
+        self.expected: set[str] = parser.accepts()
+        self.line = list(takewhile(lambda token: token.type != "NEWLINE", reversed(seen)))[::-1]
+        self.previous = self.line[-1] if self.line else Token("START", "")
+        self.starts_value = bool(re.match(r'[\w"{]', self.found)) and self.found not in RESERVED
+
+    def _place(self, token: Token) -> Place:
+        return self.here._replace(start=token.start_pos or 0, end=token.end_pos or 0)
+
+    def unexpected(self, hint: str | None = None) -> EvlangError:
+        return EvlangError(f"unexpected {self.shown}", hint)
+
+    def _expected(self, what: str, hint: str | None = None) -> EvlangError:
+        return EvlangError(f"expected {what}, found {self.shown}", hint)
+
+    def reserved_word(self) -> EvlangError | None:
+        if self.found == "=" and self.previous in RESERVED:
+            return reserved_error(str(self.previous)).at(self._place(self.previous))
+        if self.found not in RESERVED or "NAME" not in self.expected or self._left_open():
+            return None
+        if "NUMBER" not in self.expected or re.match(r"\s*=(?!=)", self.text[self.here.end :]):
+            return reserved_error(self.found)
+        if self.found == "rest":
             hint = "it stands alone for one set's mass, as in `{a: 0.7, *: rest}`"
-            return EvlangError("`rest` is a reserved word, and not a number", hint).at(here)
-    line = [str(token) for token in seen[_last_newline(seen) :]]
-    if len(line) == 1 and previous and WORD.fullmatch(found) and found not in RESERVED:
-        keyword = nearest(previous, [*_KEYWORDS, *OPERATORS])
-        if keyword and keyword != previous and previous not in _OTHER_LANGUAGES:
-            hint = f"did you mean `{keyword}`?"
-            return EvlangError(f"`{previous}` is not a keyword", hint).at(place(previous))
-    cause = (
-        _character(found)
-        or _bracket(found, opened)
-        or _grammar(found, line, expected, bool(opened))
-    )
-    return EvlangError(*cause).at(here)
-
-
-def _last_newline(seen: list[Token]) -> int:
-    return next((i + 1 for i in reversed(range(len(seen))) if seen[i].type == "NEWLINE"), 0)
-
-
-def _starts_statement(text: str, position: int, opener: Token) -> bool:
-    """Whether this is the first word of a later line, indented no more than the opener's line."""
-    before = text[text.rfind("\n", 0, position) + 1 : position]
-    first_line = text[text.rfind("\n", 0, opener.start_pos) + 1 :]
-    indent = len(first_line) - len(first_line.lstrip())
-    entry = re.compile(r"\w+\s*:|if\b").match(text, position)
-    return not before.strip() and len(before) <= indent and not entry
-
-
-def _character(found: str) -> Diagnosis | None:
-    if len(found) != 1 or found.isalnum() or found == "\n":
+            return EvlangError("`rest` is a reserved word, and not a number", hint)
         return None
-    plain = _LOOKALIKES.get(found) or unicodedata.normalize("NFKC", found)
-    if plain != found:
-        called = unicodedata.name(found).lower().replace("fullwidth", "full-width")
-        return f"`{found}` is a {called}", f"write `{plain}`"
-    if found == '"':
-        return "this text has no closing quote", 'add `"` before the end of the line'
-    if found == "|":
-        return (
-            "unexpected `|`",
-            "a pipe is `|>`; a table's rows go in braces, and each starts and ends with `|`",
-        )
-    return (f"unexpected `{found}`", _HABITS[found]) if found in _HABITS else None
 
+    def _left_open(self) -> bool:
+        """Whether a new statement seems to start inside brackets: unindented, and not an entry."""
+        start = (self.previous.start_pos or 0) if self.found == "=" else self.here.start
+        if not self.opened or not WORD.match(self.text, start):
+            return False
+        indent = self.text[self.text.rfind("\n", 0, start) + 1 : start]
+        first_line = self.text[self.text.rfind("\n", 0, self.opened[0].start_pos) + 1 :]
+        outdented = not indent.strip() and len(indent) <= len(first_line) - len(first_line.lstrip())
+        return outdented and not re.match(r"\w+\s*:|if\b", self.text[start:])
 
-def _bracket(found: str, opened: list[Token]) -> Diagnosis | None:
-    if found not in _CLOSERS.values():
+    def bracket(self) -> EvlangError | None:
+        closes = self.found in _CLOSERS.values()
+        if not self.opened:
+            hint = "remove it, or add the opening bracket"
+            return EvlangError(f"this {self.shown} closes nothing", hint) if closes else None
+        opener = self.opened[-1]
+        closer = _CLOSERS[opener]
+        if self.at_end or self._left_open():
+            kind = Incomplete if self.at_end else EvlangError
+            return kind(f"this `{opener}` is never closed", f"add `{closer}`").at(
+                self._place(opener)
+            )
+        if closes and self.found != closer:
+            return self._expected(f"`{closer}` to close the `{opener}` of line {opener.line}")
         return None
-    if not opened:
-        return f"this `{found}` closes nothing", "remove it, or add the opening bracket"
-    if found != (closer := _CLOSERS[opened[-1]]):
-        return (
-            f"expected `{closer}` to close the `{opened[-1]}` of line {opened[-1].line}, "
-            f"found `{found}`",
-            None,
-        )
-    return None
 
+    def character(self) -> EvlangError | None:
+        if len(found := self.found) != 1 or found.isalnum():
+            return None
+        if (plain := _LOOKALIKES.get(found) or unicodedata.normalize("NFKC", found)) != found:
+            called = unicodedata.name(found).lower().replace("fullwidth", "full-width")
+            return EvlangError(f"`{found}` is a {called}", f"write `{plain}`")
+        if found == '"':
+            return EvlangError(
+                "this text has no closing quote", 'add `"` before the end of the line'
+            )
+        return self.unexpected(_HABITS[found]) if found in _HABITS else None
 
-def _grammar(found: str, line: list[str], expected: set[str], in_brackets: bool) -> Diagnosis:
-    seen = f"`{found}`" if found.strip() else "the end of the line"
-    starts_value = bool(re.match(r'[\w"{]', found)) and found not in RESERVED
-    if habit := _OTHER_LANGUAGES.get(line[0] if len(line) == 1 else "") or _OTHER_LANGUAGES.get(
-        found if not line else ""
-    ):
-        return f"unexpected {seen}", habit
-    if line[-2:] == ["*", "*"]:
-        return f"unexpected {seen}", "a power is written `2 ^ 3`"
-    if found == ":" and in_brackets and "COLON" not in expected:
-        return "unexpected `:`", "an option is written `name = value`"
-    if line[:1] == ["use"] and len(line) == 1:
-        return f"expected a file's name, found {seen}", 'write `use "methods.ev"`'
-    if expected == {"WORD"} and line[-1] in OPERATORS:
-        return f"`{line[-1]}` needs a method, found {seen}", _methods(line[-1])
-    if (
-        "NUMBER" in expected
-        and len(line) > 1
-        and line[-2] in ("modify", "weight", "learn")
-        and line[-1] not in OPERATORS[line[-2]].names
-    ):
-        return f"`{line[-2]}` takes a method first, and `{line[-1]}` is none", _methods(line[-2])
-    if "ROW" in expected and "WORD" not in expected:
-        return f"expected a table row or `}}`, found {seen}", "each row starts and ends with `|`"
-    if "EQUAL" in expected and "LPAR" not in expected:
-        return f"expected `=`, found {seen}", "a declaration reads `KEYWORD NAME [CLAUSES] = …`"
-    if len(line) == 1 and "EQUAL" in expected and (starts_value or found == ":"):
-        return f"expected `=` after `{line[0]}`, found {seen}", None
-    if found in OPERATORS or found == "if":
-        return f"`{found}` cannot stand here without brackets", f"write `({found} …)`"
-    if in_brackets and starts_value and "COMMA" in expected and not expected & {"COLON"}:
-        return f"expected `,` before {seen}", "items are separated by commas"
-    if found == "using":
-        return "unexpected `using`", (
-            "it goes before `with`; `modify`, `weight` and `learn` take their method first instead"
-        )
-    if found == "=":
-        return "unexpected `=`", "to compare, write `==`; options follow `with`; records take `:`"
-    for terminal, text in _EXPECTED.items():
-        if terminal in expected:
-            return f"expected {'`,` or ' * ('COMMA' in expected)}{text}, found {seen}", None
-    if "OPTION" in expected and "NAME" not in expected:
-        return f"expected an option, found {seen}", "options read `with name = value`"
-    if found == "|>" and "NEWLINE" in expected:
-        return "nothing comes before `|>`", None
-    if "NAME" in expected and "NEWLINE" not in expected:
-        return f"expected {'a value' if 'NUMBER' in expected else 'a name'}, found {seen}", None
-    if "WORD" in expected:
-        return f"expected a label, found {seen}", "put a label with other characters in quotes"
-    if re.fullmatch(r"[<>≤≥]=?|[=!]=", found):
-        return "comparisons cannot be chained", "join them with `and`"
-    if found == ",":
-        return "unexpected `,`", (
-            "an operator reads `combine a, b using yager with …`, and an inner one needs brackets"
-            if any(word in OPERATORS for word in line)
-            else "write a list as `[a, b]`"
-        )
-    if starts_value and any(word in OPERATORS for word in line):
-        return (
-            f"unexpected {seen}",
-            "put commas between masses, `using` before a method and `with` before options",
-        )
-    return f"unexpected {seen}", None
+    def habit(self) -> EvlangError | None:
+        """A slip of the keys, or the way another language writes it."""
+        first = self.line[0] if self.line else self.found
+        if len(self.line) <= 1 and first in _OTHER_LANGUAGES:
+            return self.unexpected(_OTHER_LANGUAGES[first])
+        if len(self.line) == 1 and self.starts_value:
+            keyword = nearest(first, [*_KEYWORDS, *OPERATORS])
+            if keyword and keyword != first:
+                error = EvlangError(f"`{first}` is not a keyword", f"did you mean `{keyword}`?")
+                return error.at(self._place(self.previous))
+        if self.line[-2:] == ["*", "*"]:
+            return self.unexpected("a power is written `2 ^ 3`")
+        if self.found == ":" and self.opened and "COLON" not in self.expected:
+            return self.unexpected("an option is written `name = value`")
+        if self.found == "=":
+            return self.unexpected(
+                "to compare, write `==`; options follow `with`; records take `:`"
+            )
+        if re.fullmatch(r"[<>≤≥]=?|[=!]=", self.found) and "NAME" not in self.expected:
+            return EvlangError("comparisons cannot be chained", "join them with `and`")
+        return None
+
+    def operator(self) -> EvlangError | None:
+        before, last = ["", "", *self.line][-2:]
+        if self.at_end and last == "|>":
+            error = Incomplete("nothing follows `|>`", "add an operator or a function")
+            return error.at(self._place(self.previous))
+        if self.found == "|>" and not self.line:
+            return EvlangError("nothing comes before `|>`")
+        if self.expected == {"WORD"} and last in OPERATORS:
+            return EvlangError(f"`{last}` needs a method, found {self.shown}", _methods(last))
+        named = before in OPERATORS and OPERATORS[before].method_first
+        if named and "NUMBER" in self.expected and last not in OPERATORS[before].names:
+            return EvlangError(
+                f"`{before}` takes a method first, and `{last}` is none", _methods(before)
+            )
+        if self.found in (*OPERATORS, "if"):
+            return EvlangError(
+                f"{self.shown} cannot stand here without brackets", f"write `({self.found} …)`"
+            )
+        if self.found == "using":
+            return self.unexpected(
+                "it goes before `with`; but `modify`, `weight` and `learn` take the method first"
+            )
+        return None
+
+    def omission(self) -> EvlangError | None:
+        expected, has_operator = self.expected, any(word in OPERATORS for word in self.line)
+        if "ROW" in expected and "WORD" not in expected:
+            return self._expected("a table row or `}`", "each row starts and ends with `|`")
+        if "EQUAL" in expected and "LPAR" not in expected:
+            return self._expected("`=`", "a declaration reads `KEYWORD NAME [CLAUSES] = …`")
+        if "EQUAL" in expected and (self.starts_value or self.found == ":"):
+            return self._expected(f"`=` after `{self.previous}`")
+        if self.opened and self.starts_value and "COMMA" in expected and "COLON" not in expected:
+            return EvlangError(f"expected `,` before {self.shown}", "items are separated by commas")
+        for terminal in expected & _EXPECTED.keys():
+            return self._expected("`,` or " * ("COMMA" in expected) + _EXPECTED[terminal])
+        if "OPTION" in expected and "NAME" not in expected:
+            return self._expected("an option", "options read `with name = value`")
+        if "NAME" in expected and "NEWLINE" not in expected:
+            return self._expected("a value" if "NUMBER" in expected else "a name")
+        if "WORD" in expected:
+            return self._expected("a label", "put a label with other characters in quotes")
+        if has_operator and self.starts_value:
+            return self.unexpected(
+                "put commas between masses, `using` before a method and `with` before options"
+            )
+        if has_operator and self.found == ",":
+            return self.unexpected(
+                "an operator reads `combine a, b using yager`; an inner one needs brackets"
+            )
+        return self.unexpected("write a list as `[a, b]`") if self.found == "," else None
 
 
 def _methods(operator: str) -> str:
