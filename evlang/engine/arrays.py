@@ -84,9 +84,10 @@ def ranked(scores: Array) -> tuple[Array, Array, Array]:
         ranks[..., 1:][tied] = 0
         np.maximum.accumulate(ranks, axis=-1, out=ranks)
         # Ties keep their original order. Only the places that take part in one are sorted again.
-        *rows, places = np.nonzero(tied)
-        flat = places + (rows[0] * count if rows else 0)
-        shared = np.union1d(flat, flat + 1)
+        involved = np.zeros(scores.shape, bool)
+        involved[..., 1:] = tied
+        involved[..., :-1] |= tied
+        shared = np.flatnonzero(involved)
         groups = (shared - shared % count + ranks.flat[shared]) * count
         order.flat[shared] = np.sort(groups + order.flat[shared]) - groups
         ordered.flat[shared] = scores.flat[shared - shared % count + order.flat[shared]]

@@ -145,6 +145,8 @@ def from_series(series: pl.Series) -> Column:
         numbers = series.cast(pl.Float64).to_numpy()
         if not (series.dtype.is_integer() and (np.abs(numbers) >= 2**53).any()):
             return _finite(numbers)
+    elif series.dtype == pl.List(pl.Float64) and (series.list.len().drop_nulls() == 2).all():
+        return numeric(*(_finite(series.list.get(end).to_numpy()).values for end in (0, 1)))
     elif series.dtype.is_nested() or series.dtype in (pl.Boolean, pl.Null, pl.Object):
         return column_of(map(from_python, series.to_list()))
     return coded(series.cast(pl.String))
