@@ -57,7 +57,7 @@ def ratio(top: Array, bottom: Array, otherwise: float = 0.0) -> Array:
     zero = bottom == 0
     if not zero.any():
         return np.asarray(top / bottom)
-    return np.where(zero, otherwise, top / np.where(zero, 1.0, bottom))
+    return np.asarray(np.where(zero, otherwise, top / np.where(zero, 1.0, bottom)))
 
 
 def x_log_x(x: Array) -> Array:

@@ -291,7 +291,8 @@ def report(where: Array, notes: Notes, cases: Cases) -> None:
     branch = working.wanted.get()
     reported = np.flatnonzero(where & branch[1] if branch and branch[0] is cases else where)
     if notes is not None and len(reported):
-        example = f"case {label_text(cases.keys[reported[0]])}: {notes[reported[0]]}"
+        first = int(reported[0])
+        example = f"case {label_text(cases.keys[first])}: {notes[first]}"
         working.report_unanswered(len(reported), cases.count, "case", example)
 
 

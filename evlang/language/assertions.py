@@ -55,9 +55,9 @@ def _report(verdict: Any, result: Any, sides: list[Any]) -> None:
         failing = np.flatnonzero(np.array(verdict.column.tolist()) != True)  # noqa: E712
         if not len(failing):
             return
-        key = label_text(verdict.cases.keys[failing[0]])
+        key = label_text(verdict.cases.keys[position := int(failing[0])])
         where = f" in {len(failing):,} of {verdict.count:,} cases, first in case {key}"
-        result, *sides = one_case(aligned([result, *sides], verdict.cases), failing[0])
+        result, *sides = one_case(aligned([result, *sides], verdict.cases), position)
     if sides and all(isinstance(side, Table) for side in sides):
         differing = (pair for pair in zip(*sides) if pair[0] != pair[1])
         sides = list(next(differing, sides))

@@ -44,7 +44,9 @@ def flags(column: Column, what: str = "a condition") -> Array:
     if isinstance(column, Labels) and column.is_truths:
         return column.codes > 0
     codes, firsts = column.distinct
-    return np.array([c is not None and truth(c, what) for c in column.take(firsts)], bool)[codes]
+    return np.asarray(
+        np.array([c is not None and truth(c, what) for c in column.take(firsts)], bool)[codes]
+    )
 
 
 def only(cases: Cases | None, where: Array) -> AbstractContextManager[None]:

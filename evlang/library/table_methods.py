@@ -37,7 +37,7 @@ def _filled(table: Table, fill: Callable[[str], Intervals]) -> Table:
             }
             for name, column in columns.items()
             if column is not table.columns[name]
-            for row in np.flatnonzero(np.isnan(table.midpoints(name)))[:100]
+            for row in np.flatnonzero(np.isnan(table.midpoints(name)))[:100].tolist()
         ]
         work.show("Filled cells", Table.of_records(cells) if cells else "none")
     return result

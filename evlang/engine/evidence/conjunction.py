@@ -32,7 +32,7 @@ class Conjunction(NamedTuple):
         """The mass of the empty set: what the agreement lacks, unless rounding explains it."""
         totals = block.masses.total(block.masses.values).reshape(block.width, -1)
         lacking = totals.prod(axis=0) ** block.copies - self.agreement
-        return np.where(lacking > self.rounding, np.minimum(lacking, 1), 0.0)
+        return np.asarray(np.where(lacking > self.rounding, np.minimum(lacking, 1), 0.0))
 
 
 def conjoin(block: Block) -> Conjunction:

@@ -114,7 +114,7 @@ def divergence(a: Masses, b: Masses) -> Array:
     both = a.plus(b)
     own = a.total(x_log_x(a.values)) + b.total(x_log_x(b.values))
     nats = own / 2 - both.total(x_log_x(both.values / 2))
-    return np.where(nats > 1e-14, nats / LN2, 0.0)
+    return np.asarray(np.where(nats > 1e-14, nats / LN2, 0.0))
 
 
 def focal_count(block: Block) -> Array:

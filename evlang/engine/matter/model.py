@@ -34,7 +34,7 @@ class Matter(Model):
         self.frame = Frame(float(g) if re.fullmatch("0|[1-9][0-9]{0,8}", g) else g for g in grades)
         self.verdicts = [*self.frame.hypotheses, BEYOND]
         low, high = np.array([table.ends(grade) for grade in grades]).transpose(1, 2, 0)
-        for row, place in np.argwhere(np.isnan(low) & np.isnan(high)):
+        for row, place in np.argwhere(np.isnan(low) & np.isnan(high)).tolist():
             raise EvlangError(
                 f"the limit in {table.cell(row, grades[place])}, is missing",
                 "where two grades share a limit, write it under both",

@@ -104,7 +104,9 @@ def _comparisons(names: list[str], pairs: Table) -> Array:
                 i, j = (names.index(match(x, names) or "") for x in (label, header))
                 matrix[i, j] = _judgement(cell, pairs.cell(row, header))
     matrix = np.where(np.isnan(matrix), 1 / matrix.T, matrix)
-    for i, j in np.argwhere(~(abs(matrix * matrix.T - 1) <= 0.05)):  # 0.33 may stand for 1/3
+    for i, j in np.argwhere(
+        ~(abs(matrix * matrix.T - 1) <= 0.05)
+    ).tolist():  # 0.33 may stand for 1/3
         raise EvlangError(
             f"the comparisons of `{names[i]}` and `{names[j]}` are missing or not reciprocal",
             "write one of the two and leave the other empty",
