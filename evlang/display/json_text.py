@@ -75,7 +75,7 @@ def _long_table(table: Table) -> str:
         if isinstance(column, Numbers):
             return number_series(column.values).cast(pl.String).str.strip_suffix(".0")
         if isinstance(column, Intervals):
-            return interval_series(column, "null", ", ")
+            return interval_series(column, "null")
         assert isinstance(column, Labels)
         return spread_labels(
             pl.Series([_safe(_plain(c)) for c in column.labels], dtype=pl.String), column

@@ -80,8 +80,10 @@ class Cased(Value):
 
     def one(self, position: int) -> Any:
         """One case, as a plain value."""
-        if self.notes is not None and self.notes.codes[position] >= 0:
-            return None
+        answered = self.notes is None or self.notes.codes[position] < 0
+        return self._alone(position) if answered else None
+
+    def _alone(self, position: int) -> Any:
         return self.select(np.array([position]), None)
 
     def over(self, cases: Cases) -> Self:
@@ -133,7 +135,7 @@ class PerCase(Cased):
         assert cases
         return PerCase(self.column.take(positions), cases, select_notes(self.notes, positions))
 
-    def one(self, position: int) -> Any:
+    def _alone(self, position: int) -> Any:
         return self.column[position]
 
     def alike(self) -> Array:
@@ -165,9 +167,7 @@ class Filtered(Cased):
             items, self.present[:, positions], cases, select_notes(self.notes, positions)
         )
 
-    def one(self, position: int) -> Any:
-        if self.notes is not None and self.notes.codes[position] >= 0:
-            return None
+    def _alone(self, position: int) -> Any:
         return one_case(self._kept(position), position)
 
     def _kept(self, position: int) -> list[Any]:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from typing import Any
 
 from evlang.engine.errors import EvlangError
@@ -21,6 +22,11 @@ RESERVED = frozenset(
 def number_text(number: float) -> str:
     """The shortest text that reads back as this number."""
     return repr(float(number)).removesuffix(".0")
+
+
+def decimal_places(number: float) -> int:
+    """How many its shortest text has: 2 for 0.25, 0 for 300, and −20 for 1e20."""
+    return -int(Decimal(number_text(number)).as_tuple().exponent)
 
 
 def label_text(label: object) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from decimal import Decimal
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +10,7 @@ import polars as pl
 
 from evlang.engine.columns import Column, Labels, Numbers, Origin, Strays
 from evlang.engine.errors import EvlangError
-from evlang.engine.labels import number_text
+from evlang.engine.labels import decimal_places
 from evlang.engine.tables.series import coded
 from evlang.engine.tables.table import Table
 from evlang.files.cells import (
@@ -164,7 +163,7 @@ def _sums_up(numeric: list[Column], row: int) -> bool:
     for column in numeric:
         if isinstance(column, Numbers) and not np.isnan(cell := column.values[row]):
             above = column.values[:row][~np.isnan(column.values[:row])]
-            rounding = 0.51 * 10.0 ** int(Decimal(number_text(cell)).as_tuple().exponent)
+            rounding = 0.51 * 10.0 ** -decimal_places(cell)
             figures = above.sum() / np.array([1, max(len(above), 1)])
             verdicts.append(abs(figures - cell).min() <= rounding + 1e-9 * abs(cell))
     return 2 * sum(verdicts) > len(verdicts)

@@ -64,8 +64,8 @@ def _unskipped(file: File, count: int, options: Options) -> Origin:
 def _table(columns: dict[str, Any], origin: Origin, options: Options) -> Table:
     """Typed cells are missing only if the user names them so."""
     words = set(options.missing) - MISSING
-    for name, column in columns.items() if words else ():
-        absent = {*words, *missing_numbers(words)}
+    absent = {*words, *missing_numbers(words)}
+    for name, column in columns.items() if absent else ():
         cells = [
             None if isinstance(cell, str | int | float) and cell in absent else cell
             for cell in column

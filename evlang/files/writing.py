@@ -27,13 +27,13 @@ def number_series(values: np.ndarray) -> pl.Series:
     return series.cast(pl.Int64) if whole and not (abs(values) >= 1e15).any() else series
 
 
-def interval_series(column: Intervals, unknown: str, gap: str) -> pl.Series:
+def interval_series(column: Intervals, unknown: str) -> pl.Series:
     """Texts such as `[1, 2.5]`; a plain number where the ends are equal, and null if missing."""
     low, high = (
         to_series(Numbers(end)).cast(pl.String).str.strip_suffix(".0")
         for end in (column.low, column.high)
     )
-    pair = "[" + low.fill_null(unknown) + gap + high.fill_null(unknown) + "]"
+    pair = "[" + low.fill_null(unknown) + ", " + high.fill_null(unknown) + "]"
     return low.zip_with(low.eq_missing(high), pair)
 
 
@@ -41,12 +41,12 @@ def _series(column: Column, formulas: bool) -> pl.Series:
     if isinstance(column, Numbers):
         return number_series(column.values)
     if isinstance(column, Intervals):
-        return interval_series(column, "*", ", ")
+        return interval_series(column, "*")
     assert isinstance(column, Labels)
     labels = column.labels.tolist()
     if column.is_truths:
         return to_series(column)
-    if set(map(type, labels)) == {str}:
+    if column.kinds == {str}:
         texts = pl.Series(labels, dtype=pl.String)
         # Of a million names, only the few that could be taken for something else need a look.
         odd = texts.str.contains(rf"(?i)^[^\p{{L}}]|\s$|^({TOTAL.pattern})$")
@@ -56,9 +56,8 @@ def _series(column: Column, formulas: bool) -> pl.Series:
         spelt = [guarded(c, formulas) if isinstance(c, str) else label_text(c) for c in labels]
         texts = pl.Series(spelt, dtype=pl.String)
     cells = spread_labels(texts.replace("", None), column)
-    if len(cells) and SUMMARY.fullmatch(
-        cells[-1] or ""
-    ):  # it might happen to be the mean of the rest
+    # The last row might happen to be the mean of the rest.
+    if len(cells) and SUMMARY.fullmatch(cells[-1] or ""):
         cells.scatter(len(cells) - 1, "'" + cells[-1])
     return cells
 

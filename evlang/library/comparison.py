@@ -67,16 +67,14 @@ class _Equal(Elementwise):
 
     def columns(self, *operands: Any) -> tuple[Column, Faults] | None:
         a, b = operands if isinstance(operands[0], Column) else operands[::-1]
-        if b is None and not isinstance(a, Labels):
+        if b is None and (_is_plain(a) or not isinstance(a, Labels)):
             return truths(a.missing()), []
         if not isinstance(a, Strays) and not isinstance(b, Strays):
             x, y = as_numbers(a), as_numbers(b)
             if x is not None and y is not None:
                 return truths(_close(x, y, self.tolerance)), []
-        if _is_plain(a) and isinstance(b, str | bool | None):
-            return truths(
-                np.append(a.labels == b, b is None)[a.codes] if b is not None else a.missing()
-            ), []
+        if _is_plain(a) and isinstance(b, str | bool):
+            return truths(np.append(a.labels == b, False)[a.codes]), []
         if _is_plain(a) and _is_plain(b):
             codes = joined([a, b]).identity()
             return truths(codes[: len(a)] == codes[len(a) :]), []
@@ -125,7 +123,7 @@ class _Equal(Elementwise):
         limit = (TOLERANCE if self.tolerance is None else self.tolerance) + _DUST
 
         def differing(x: Masses, y: Masses) -> Any:
-            gaps = x.plus(y.with_values(-y.values))
+            gaps = x.minus(y)
             return gaps.total(abs(gaps.values) > limit) > 0
 
         if isinstance(a, Mass):
@@ -148,11 +146,7 @@ class _Equal(Elementwise):
 
 def _is_plain(operand: Any) -> bool:
     """Whether this is a column whose cells are equal only if they are the same."""
-    return isinstance(operand, Labels) and operand.kinds <= {
-        str,
-        bool,
-        LabelSet,
-    }
+    return isinstance(operand, Labels) and operand.kinds <= {str, bool, LabelSet}
 
 
 def equal(a: Any, b: Any, tolerance: float | None = None) -> Any:

@@ -1,7 +1,6 @@
 """Functions on numbers. They work item by item on lists."""
 
 import math
-from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ from evlang.engine import limits
 from evlang.engine.arrays import Array
 from evlang.engine.columns import Numbers
 from evlang.engine.errors import EvlangError
+from evlang.engine.labels import decimal_places
 from evlang.library.arithmetic import INFIX, Numeric
 from evlang.library.kinds import Anything
 from evlang.library.registry import function
@@ -32,8 +32,8 @@ def range_(from_: float, to: float, step: float = 1) -> Numbers:
     steps = (to - from_) / step
     limits.require(steps + 1, limits.LIST_LENGTH, "items", "take a larger step")
     values = from_ + step * np.arange(max(0, math.floor(max(steps, -2) + 1e-9) + 1))
-    places = max(-int(Decimal(repr(x)).as_tuple().exponent) for x in (from_, step))
-    exact = 0 < places <= 15 and max(abs(from_), abs(to)) < 10.0 ** (15 - places)
+    places = max(decimal_places(from_), decimal_places(step))
+    exact = 0 <= places <= 15 and max(abs(from_), abs(to)) < 10.0 ** (15 - places)
     return Numbers(np.round(values, places) + 0.0 if exact else values)
 
 

@@ -1,4 +1,4 @@
-"""Functions that read results: weights, winners, single cases, and rules side by side."""
+"""Functions that read results: weights, winners and single cases."""
 
 from typing import Any
 

@@ -108,8 +108,7 @@ def sort_key(t: Table, name: str) -> Array:
     """Numbers that sort as the cells do, with NaN for missing ones."""
     column = t.columns[name] if name == t.key else t.usable(name)
     if isinstance(column, Numbers | Intervals):
-        low, high = t.ends(name)
-        return np.asarray(np.fmin(low, high) / 2 + np.fmax(low, high) / 2)
+        return t.readings(name)
     codes, firsts = column.distinct
     keys = list(map(_natural, column.take(firsts)))
     return np.where(

@@ -38,7 +38,7 @@ class Classifier(Model):
         self.names = criterion_names(table)
         self.parameters = []
         for name in self.names:
-            values = readings(table, name)
+            values = table.readings(name)
             known = ~np.isnan(values)
             counts = np.bincount(classes[known], minlength=self.frame.size)
             if not counts.all():
@@ -80,7 +80,7 @@ class Classifier(Model):
         return list(slices(count, len(self.names) * self.frame.size**2, 4 * CACHE))
 
     def evidence(self, data: Table, cases: Cases | None) -> Sources:
-        columns = [readings(data, name) for name in input_columns(data, self.names, "input")]
+        columns = [data.readings(name) for name in input_columns(data, self.names, "input")]
         count, width = len(data), len(columns)
         blocks = [self._block(columns, rows) for rows in self._runs(count)]
         masses = stack([block.source(place) for place in range(width) for block in blocks])
@@ -89,7 +89,7 @@ class Classifier(Model):
 
     def infer(self, data: Table) -> Table:
         read = input_columns(data, self.names, "input")
-        columns, remarks = [readings(data, name) for name in read], Remarks(len(data))
+        columns, remarks = [data.readings(name) for name in read], Remarks(len(data))
         supports = np.zeros((self.frame.size, len(data)))
         for rows in self._runs(len(data)) if len(data) else ():
             supports[:, rows] = class_probabilities(self._block(columns, rows))
@@ -104,12 +104,6 @@ class Classifier(Model):
         prediction = decide(self.frame, supports, clash, remarks)
         columns_of_support = support_columns(self.frame, supports, clash)
         return answers(data, read, {"prediction": prediction}, columns_of_support, remarks)
-
-
-def readings(table: Table, name: str) -> Array:
-    """An interval counts as its midpoint, and `>15` as 15."""
-    low, high = table.ends(name)
-    return low if low is high else np.fmin(low, high) / 2 + np.fmax(low, high) / 2
 
 
 def _consonant(shares: Array) -> Masses:

@@ -85,7 +85,7 @@ def jaccard(a: Array, b: Array) -> Array:
 
 def distance(a: Masses, b: Masses) -> Array:
     """√(½ dᵀ J d), with d = a − b and J the Jaccard index of two sets (Jousselme 2001)."""
-    difference = a.plus(b.with_values(-b.values))
+    difference = a.minus(b)
     if isinstance(difference, Dense):
         square = _dense_square(difference)
     else:

@@ -88,6 +88,9 @@ class Masses:
     def plus(self, other: Masses) -> Masses:
         return stack([self, other]).folded(2)
 
+    def minus(self, other: Masses) -> Masses:
+        return self.plus(other.with_values(-other.values))
+
     def plus_at(self, mask: int, amounts: Array) -> Masses:
         """With more mass on one set."""
         return self.plus(from_matrix(self.size, [mask], amounts[None]))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from evlang.engine import limits
 from evlang.engine.arrays import CACHE, TIE, Array, first_seen
 from evlang.engine.columns import Intervals, numeric
 from evlang.engine.errors import EvlangError
+from evlang.engine.labels import decimal_places
 from evlang.engine.tables.similarity import Attribute, Relation, overlap
 from evlang.engine.tables.table import Table
 
@@ -117,7 +117,7 @@ class Filler:
         room = sign * ((self.highest if sign > 0 else self.lowest) - anchor)
         steps = int(np.floor(room / self.step + 1e-9))
         limits.require(steps, limits.FILL_STEPS, "steps", "take a larger `step`")
-        places = max(-int(Decimal(repr(x)).as_tuple().exponent) for x in (anchor, self.step))
+        places = max(decimal_places(anchor), decimal_places(self.step))
         n, before = counts.sum() + 1, self.baseline
         log_sums = (np.log2(n - 1) - before) * (n - 1)
         start, length = 1, 32

@@ -28,7 +28,7 @@ def to_series(column: Column) -> pl.Series:
         return pl.select(pl.concat_list(ends)).to_series()
     assert isinstance(column, Labels)
     labels = column.labels.tolist()
-    if not column.is_truths and set(map(type, labels)) != {str}:
+    if not column.is_truths and column.kinds != {str}:
         labels = list(map(label_text, labels))
     return spread_labels(pl.Series(labels, dtype=None if labels else pl.String), column)
 

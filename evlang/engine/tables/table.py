@@ -148,6 +148,11 @@ class Table(Value):
         low, high = self.ends(name)
         return low if low is high else low / 2 + high / 2
 
+    def readings(self, name: str) -> Array:
+        """As `midpoints`, but a half-known interval such as `>15` counts as its known end."""
+        low, high = self.ends(name)
+        return low if low is high else np.fmin(low, high) / 2 + np.fmax(low, high) / 2
+
     def complete(self, name: str, hint: str = FILL) -> Array:
         """The midpoints of a column in which every value is needed."""
         values = self.midpoints(name)
