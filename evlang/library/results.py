@@ -6,7 +6,7 @@ import numpy as np
 
 from evlang.engine.arrays import leaders
 from evlang.engine.cases import PerCase, as_column, cases_of, one_case
-from evlang.engine.columns import Column
+from evlang.engine.columns import Column, Numbers, joint_codes
 from evlang.engine.errors import EvlangError
 from evlang.engine.evidence import measures
 from evlang.engine.evidence.frame import Frame
@@ -38,11 +38,11 @@ def weights(x: Anything) -> dict[str, Any]:
         values = np.ones(len(names)) if isinstance(x, Table) or x.weights is None else x.weights
         return dict(zip(names, (values / values.sum()).tolist()))
     sources = kinds.SOURCES._replace(description="sources or a table").take(x, "`weights`")
+    owners = Numbers(sources.layout.spread(np.arange(sources.count)))
+    if joint_codes([owners, sources.labels], len(owners)).max() + 1 < len(owners):
+        sources = sources.changed(names=None)  # a name repeats within a case, so go by place
     names, shares = sources.distinct_labels(), sources.shares()
-    if sources.layout.reduce(np.add, sources.labels.distinct[0] == 0).max() > 1:  # a name repeats
-        sources = sources.changed(names=None)
-        names = sources.distinct_labels()
-    if not sources.cases and len(names) == len(shares):
+    if not sources.cases:
         return dict(zip(names, shares.tolist()))
     return {
         name: sources.lift(np.append(shares, np.nan)[sources.rows_named(name)]) for name in names
