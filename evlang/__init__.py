@@ -1,23 +1,21 @@
 """evlang: a language for evidential reasoning.
 
 Every operator and function of the language is also an attribute of this module, such as
-`evlang.combine` and `evlang.pignistic`.
+`evlang.combine` and `evlang.pignistic`. __init__.pyi declares their types.
 """
 
-from typing import Any
-
+from evlang.base.errors import EvlangError, LimitError
+from evlang.base.version import VERSION
 from evlang.display.formats import render
-from evlang.engine.errors import EvlangError, LimitError
-from evlang.engine.evidence.frame import Frame
 from evlang.engine.evidence.mass import Mass
 from evlang.engine.evidence.sources import Sources
-from evlang.engine.tables.exchange import table_from_python as table
-from evlang.engine.tables.table import Table
-from evlang.engine.values import Value
+from evlang.frontends import python
 from evlang.language.interpreter import Interpreter
-from evlang.library import FUNCTIONS, OPERATORS
+from evlang.library.evidence.frames import Frame
+from evlang.values.exchange import table_from_python as table
+from evlang.values.table import Table
 
-__version__ = "0.1.0"
+__version__ = VERSION
 __all__ = [
     "EvlangError",
     "Frame",
@@ -30,23 +28,20 @@ __all__ = [
     "table",
 ]
 
-Value.render = render
-_BUILTINS = {**FUNCTIONS, **OPERATORS}
 
-
-def __getattr__(name: str) -> Any:
-    # Not globals from the start, since `sum`, `len` and others would hide Python's own here.
-    if name not in _BUILTINS:
+def __getattr__(name: str) -> object:
+    # Made on first use, which keeps start-up short.
+    if name not in python.NAMES:
         raise AttributeError(f"module 'evlang' has no attribute '{name}'")
-    return globals().setdefault(name, _BUILTINS[name])
+    return globals().setdefault(name, python.builtin(name))
 
 
 def __dir__() -> list[str]:
-    return [*__all__, *_BUILTINS]
+    return [*__all__, *python.NAMES]
 
 
-def load_ipython_extension(shell: Any) -> None:
+def load_ipython_extension(shell: object) -> None:
     """`%load_ext evlang` gives `%%ev` cells."""
     from evlang.frontends.notebook import Notebook
 
-    shell.register_magic_function(Notebook(shell).run_cell, "line_cell", "ev")
+    Notebook(shell).register()

@@ -1,8 +1,15 @@
 import logging
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 import evlang
+
+# Seeded and quick. For a longer search: pytest --hypothesis-profile thorough
+_QUIET = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("quick", derandomize=True, max_examples=100, **_QUIET)
+settings.register_profile("thorough", max_examples=1000, **_QUIET)
+settings.load_profile("quick")
 
 
 def pytest_addoption(parser):
@@ -31,3 +38,6 @@ def notes(caplog):
     """A function that gives the lines that would have gone to standard error so far."""
     caplog.set_level(logging.WARNING, "evlang")
     return lambda: [record.getMessage() for record in caplog.records]
+
+
+pytest.register_assert_rewrite("batches")

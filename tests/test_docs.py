@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import evlang
+from evlang.base import limits
 from evlang.display.formats import stream
-from evlang.engine import limits
 from evlang.frontends import examples
 from evlang.language.diagnostics import draw
 from evlang.language.scripts import Script

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from evlang.frontends import examples, reference
+from evlang.frontends import examples, reference, stubs
 from evlang.frontends.cli import main
-from evlang.library.topics import SAMPLES
+from evlang.frontends.topics import SAMPLES
 
 GOLDEN = Path(__file__).parent / "golden"
 SECTION = re.compile(r"^=== (.*)\n((?s:.*?))^---\n((?s:.*?))\n(?====|\Z)", re.M)
@@ -43,6 +43,10 @@ def test_every_golden_output_has_its_example():
 
 def test_reference_page_is_current(updating):
     compare(GOLDEN.parents[1] / "docs" / "reference.md", reference.page(), updating)
+
+
+def test_the_python_stub_is_current(updating):
+    compare(GOLDEN.parents[1] / "evlang" / "__init__.pyi", stubs.stub(), updating)
 
 
 @pytest.mark.parametrize(("path", "title"), SCRIPTS)

@@ -15,14 +15,15 @@ from pathlib import Path
 import pytest
 
 import evlang
-from evlang.engine import working
+from evlang.base.context import setting
+from evlang.base.limits import guarded
+from evlang.base.notes import quietly
 from evlang.files import paths
 from evlang.frontends.reference import entries
+from evlang.frontends.topics import SAMPLES
 from evlang.language.diagnostics import draw
-from evlang.language.interpreter import guarded
 from evlang.language.scope import Scope
 from evlang.library import FUNCTIONS, OPERATORS
-from evlang.library.topics import SAMPLES
 
 ROUNDS = int(os.environ.get("EVLANG_ROUNDS", "1"))
 PATIENCE = 20
@@ -68,7 +69,7 @@ class Trials:
     def run(self, script, about=""):
         names = dict(self.ev.scope)
         try:
-            with _alarm(), working.quietly(), guarded(None):
+            with _alarm(), quietly(), guarded(None):
                 try:
                     for value in self.ev.run(script):
                         json.loads(evlang.render(value, "json"), parse_constant=_not_json)
@@ -117,7 +118,7 @@ def _alarm():
 @pytest.fixture
 def trials(ev, tmp_path):
     # Whatever path a mutation makes up, the file lands in the test's folder.
-    with working.setting(paths.diversion, paths.Diversion(tmp_path / "saved", {})):
+    with setting(paths.diversion, paths.Diversion(tmp_path / "saved", {})):
         yield Trials(ev)
 
 
@@ -216,7 +217,7 @@ def builtin_calls(trials, rng):
 
 def test_every_builtin_with_arguments_of_every_kind(trials):
     rng = random.Random(4)
-    with working.quietly():
+    with quietly():
         trials.values = {text: trials.ev.eval(text) for text in VALUES}
     for _ in range(20 * ROUNDS):
         for script in builtin_calls(trials, rng):
@@ -269,7 +270,7 @@ def test_damaged_text_files(trials):
 @pytest.mark.parametrize("kind", ["xlsx", "parquet", "json"])
 def test_damaged_typed_files(trials, kind):
     rng = random.Random(7)
-    with working.setting(paths.diversion, None):
+    with setting(paths.diversion, None):
         trials.ev.run(f'save(faults, "t.{kind}")')
     whole = [bytes([byte]) for byte in Path(f"t.{kind}").read_bytes()]
     others = [b"\0", b"\xff", b"1", b"[", b"{}", b'"', b"NaN", b"1e999", b"true", b"[[1]]"]

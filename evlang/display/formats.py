@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from evlang.display.describe import Block, Plain, as_table, describe
-from evlang.display.text import block_text
-from evlang.engine.errors import unknown
-from evlang.engine.tables.table import Table
-from evlang.engine.working import Heading
+from evlang.base.errors import unknown
+from evlang.base.working import Heading
+from evlang.display.describe import Piece, Plain, as_table, describe
+from evlang.display.text import piece_text
+from evlang.values.table import Table
+from evlang.values.value import Value
 
 EXTENSIONS = {"text": ".txt", "json": ".json", "csv": ".csv", "markdown": ".md", "latex": ".tex"}
 
@@ -18,7 +19,9 @@ def render(value: Any, format: str = "text", digits: int = 4, shorten: bool = Tr
     return "".join(stream([value], format, digits, shorten)).removesuffix("\n")
 
 
-def stream(values: Iterable[Any], format: str, digits: int, shorten: bool = True) -> Iterator[str]:
+def stream(
+    values: Iterable[Value | Heading], format: str, digits: int, shorten: bool = True
+) -> Iterator[str]:
     """Whole lines, as the values come. Only text and HTML shorten long tables."""
     if format not in (*EXTENSIONS, "html"):
         raise unknown("format", format, [*EXTENSIONS, "html"])
@@ -27,45 +30,44 @@ def stream(values: Iterable[Any], format: str, digits: int, shorten: bool = True
 
         yield from (json_text(value) + "\n" for value in values)
         return
-    last: tuple[Block, str] | None = None
+    last: tuple[Piece, str] | None = None
     for value in values:
-        for block in _csv_blocks(value) if format == "csv" else describe(value):
-            text = _block(block, format, digits, shorten)
-            tight = format == "text" and last is not None and _follows_closely(*last, block, text)
+        for piece in _csv_pieces(value) if format == "csv" else describe(value):
+            text = _piece(piece, format, digits, shorten)
+            tight = format == "text" and last is not None and _follows_closely(*last, piece, text)
             yield ("" if last is None or tight else "\n") + text + "\n"
-            last = block, text
+            last = piece, text
 
 
-def _follows_closely(before: Block, its_text: str, block: Block, text: str) -> bool:
+def _follows_closely(before: Piece, its_text: str, piece: Piece, text: str) -> bool:
     """A title keeps its value with it, and single lines need no gaps."""
     if isinstance(before, Heading):
-        return not before.major and not isinstance(block, Heading)
-    if not isinstance(before, Plain) or isinstance(block, Heading):
+        return not before.major and not isinstance(piece, Heading)
+    if not isinstance(before, Plain) or isinstance(piece, Heading):
         return False
     is_title, next_is_title = (
-        isinstance(b, Plain) and isinstance(b.value, str) for b in (before, block)
+        isinstance(b, Plain) and isinstance(b.value, str) for b in (before, piece)
     )
     return is_title or ("\n" not in its_text + text and not next_is_title)
 
 
-def _csv_blocks(value: Any) -> list[Block]:
-    single = isinstance(value, str | int | float | Heading | None)
-    table = None if single else as_table(value)
+def _csv_pieces(value: Value | Heading) -> list[Piece]:
+    table = None if isinstance(value, str | int | float | Heading | None) else as_table(value)
     return describe(value) if table is None else [table]
 
 
-def _block(block: Block, format: str, digits: int, shorten: bool) -> str:
+def _piece(piece: Piece, format: str, digits: int, shorten: bool) -> str:
     if format == "text":
-        return block_text(block, digits, shorten)
+        return piece_text(piece, digits, shorten)
     if format == "csv":
         from evlang.files.writing import delimited
 
-        if isinstance(block, Table):
-            return delimited(block).removesuffix("\n")
-        cell = block.value if isinstance(block, Plain) else block.text
+        if isinstance(piece, Table):
+            return delimited(piece).removesuffix("\n")
+        cell = piece.value if isinstance(piece, Plain) else piece.text
         return delimited(as_table([cell]) or Table({}), header=False).removesuffix("\n")
     from evlang.display import markup
 
     if format == "html":
-        return markup.html_block(block, digits, shorten)
-    return (markup.markdown if format == "markdown" else markup.latex)(block, digits)
+        return markup.html_piece(piece, digits, shorten)
+    return (markup.markdown if format == "markdown" else markup.latex)(piece, digits)

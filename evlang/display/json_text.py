@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import json
 import re
-from typing import Any
 
+from evlang.base.working import Heading
 from evlang.display.describe import as_sources, as_table
-from evlang.engine.cases import PerCase, as_column, cases_of
-from evlang.engine.columns import Column, Intervals, Labels, Numbers
 from evlang.engine.evidence.frame import Frame
 from evlang.engine.evidence.mass import Mass
-from evlang.engine.labels import LabelSet
-from evlang.engine.tables.table import Table
-from evlang.engine.values import Value
-from evlang.engine.working import Heading
+from evlang.values.carriers import PerCase, as_column, cases_of, failures_in
+from evlang.values.columns import Column, Intervals, Labels, Numbers
+from evlang.values.labels import LabelSet
+from evlang.values.table import Structure, Table
+from evlang.values.value import Value
 
 _LONG = 5_000
 """From this many rows, importing polars to write them pays."""
@@ -22,34 +21,36 @@ _UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\ud
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
-def json_text(value: Any) -> str:
-    table = _rows(value)
+def json_text(value: Value | Heading) -> str:
+    table = None if isinstance(value, Heading) else _rows(value)
     if table is not None and len(table) >= _LONG:
         return _long_table(table)
     return _safe(_plain(value if table is None else table))
 
 
-def _safe(plain: Any) -> str:
+def _safe(plain: object) -> str:
     text = _encode(plain)
     return (
         text if text.isprintable() else _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
     )
 
 
-def _rows(value: Any) -> Table | None:
-    if isinstance(value, Value) and not isinstance(value, Frame | PerCase):
+def _rows(value: Value) -> Table | None:
+    if isinstance(value, Structure) and not isinstance(value, Frame):
         return value.records()
-    if sources := as_sources(value):
-        return sources.records()
+    if (sources := as_sources(value, exact=True)) is not None:
+        return sources
     if isinstance(value, list) and (cases := cases_of(value)) and not isinstance(value[0], dict):
-        return PerCase(as_column(value, cases), cases).rows()
+        return (
+            PerCase(as_column(value, cases), cases).under(cases, failures_in(value, cases)).rows()
+        )
     only_masses = isinstance(value, dict) and all(
         isinstance(field, Mass) for field in value.values()
     )
     return as_table(value) if cases_of(value) and not only_masses else None
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: Value | Heading) -> object:
     if isinstance(value, float):
         return int(value) if value.is_integer() and abs(value) < 1e15 else value
     if value is None or isinstance(value, str | int):
@@ -68,8 +69,8 @@ def _plain(value: Any) -> Any:
 def _long_table(table: Table) -> str:
     import polars as pl
 
-    from evlang.engine.tables.series import spread_labels
     from evlang.files.writing import interval_series, number_series
+    from evlang.values.series import spread_labels
 
     def cells(column: Column) -> pl.Series:
         if isinstance(column, Numbers):

@@ -6,12 +6,12 @@ import html
 import re
 from collections.abc import Callable
 
-from evlang.display.cells import column_texts, harmless, is_numeric
-from evlang.display.describe import Block, Code, Plain
-from evlang.display.text import block_text, padded, shortened
-from evlang.engine.columns import Column, Labels
-from evlang.engine.tables.table import Table
-from evlang.engine.working import Heading
+from evlang.base.working import Heading
+from evlang.display.describe import Code, Piece, Plain
+from evlang.display.spelling import column_texts, harmless, is_numeric
+from evlang.display.text import padded, piece_text, shortened
+from evlang.values.columns import Column, Labels
+from evlang.values.table import Table
 
 _MARKDOWN = re.compile(r"[\\`|\[\]<>&~$]|(?<![^\W_])_|_(?![^\W_])|\*(?=.)|(?<=.)\*")
 _LATEX = str.maketrans(
@@ -42,22 +42,22 @@ def _cells(name: str, column: Column, digits: int, escape: Callable[[str], str])
     return [escape(harmless(name)), *cells]
 
 
-def _line(block: Heading | Plain, digits: int) -> str:
-    return harmless(block.text) if isinstance(block, Heading) else block_text(block, digits, False)
+def _line(piece: Heading | Plain, digits: int) -> str:
+    return harmless(piece.text) if isinstance(piece, Heading) else piece_text(piece, digits, False)
 
 
-def markdown(block: Block, digits: int) -> str:
-    if isinstance(block, Code):
-        text = block_text(block, digits)
+def markdown(piece: Piece, digits: int) -> str:
+    if isinstance(piece, Code):
+        text = piece_text(piece, digits)
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
         return f"{fence}\n{text}\n{fence}"
-    if not isinstance(block, Table):
-        text = _markdown(_line(block, digits))
-        if isinstance(block, Heading):
-            return f"### {text}" if block.major else f"**{text}**"
+    if not isinstance(piece, Table):
+        text = _markdown(_line(piece, digits))
+        if isinstance(piece, Heading):
+            return f"### {text}" if piece.major else f"**{text}**"
         return re.sub(r"(?m)^\s*(\d*)([#*+=]|-(?!\d)|(?<=\d)[.)](?!\d))", r"\1\\\2", text)
     columns = []
-    for name, column in block.columns.items():
+    for name, column in piece.columns.items():
         right = is_numeric(column)
         cells = padded([*_cells(name, column, digits, _markdown), "---"], right)
         size = len(cells.pop())
@@ -65,18 +65,18 @@ def markdown(block: Block, digits: int) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns))
 
 
-def latex(block: Block, digits: int) -> str:
-    if isinstance(block, Code):
-        lines = [_latex(line).replace(" ", "~") for line in block_text(block, digits).split("\n")]
+def latex(piece: Piece, digits: int) -> str:
+    if isinstance(piece, Code):
+        lines = [_latex(line).replace(" ", "~") for line in piece_text(piece, digits).split("\n")]
         return "{\\ttfamily\\noindent\n" + "\\\\\n".join(line or "~" for line in lines) + "\\par}"
-    if not isinstance(block, Table):
-        text = _latex(_line(block, digits))
-        return f"\\textbf{{{text}}}" if isinstance(block, Heading) else text
+    if not isinstance(piece, Table):
+        text = _latex(_line(piece, digits))
+        return f"\\textbf{{{text}}}" if isinstance(piece, Heading) else text
     columns = [
-        padded(_cells(n, c, digits, _latex), is_numeric(c)) for n, c in block.columns.items()
+        padded(_cells(n, c, digits, _latex), is_numeric(c)) for n, c in piece.columns.items()
     ]
     rows = [" & ".join(row) + r" \\" for row in zip(*columns)]
-    alignment = "".join("r" if is_numeric(column) else "l" for column in block.columns.values())
+    alignment = "".join("r" if is_numeric(column) else "l" for column in piece.columns.values())
     lines = [f"\\begin{{tabular}}{{{alignment}}}", r"\toprule", *rows[:1], r"\midrule", *rows[1:]]
     return "\n".join([*lines, r"\bottomrule", r"\end{tabular}"])
 
@@ -85,17 +85,18 @@ def _html(text: str) -> str:
     return html.escape(text).replace("$", "<span>$</span>")  # notebooks would typeset $…$
 
 
-def html_block(block: Block, digits: int, shorten: bool = False) -> str:
-    if isinstance(block, Code):
-        return f"<pre>{_html(block_text(block, digits))}</pre>"
-    if not isinstance(block, Table):
-        tag = ("h4" if block.major else "h5") if isinstance(block, Heading) else "p"
-        return f"<{tag}>{_html(_line(block, digits))}</{tag}>"
-    table, gap = shortened(block) if shorten else (block, None)
+def html_piece(piece: Piece, digits: int, shorten: bool = False) -> str:
+    if isinstance(piece, Code):
+        return f"<pre>{_html(piece_text(piece, digits))}</pre>"
+    if not isinstance(piece, Table):
+        tag = ("h4" if piece.major else "h5") if isinstance(piece, Heading) else "p"
+        return f"<{tag}>{_html(_line(piece, digits))}</{tag}>"
+    table, gap = shortened(piece) if shorten else (piece, None)
     columns = []
     for name, column in table.columns.items():
         header, *cells = _cells(name, column, digits, _html)
-        cells[gap or 0 : gap or 0] = ["…"] * bool(gap)
+        if gap:
+            cells.insert(gap, "…")
         style = f'style="text-align: {"right" if is_numeric(column) else "left"}"'
         columns.append(
             [f"<th {style}>{header}</th>", *(f"<td {style}>{cell}</td>" for cell in cells)]
@@ -111,4 +112,4 @@ def html_block(block: Block, digits: int, shorten: bool = False) -> str:
         "</tbody>",
         "</table>",
     ]
-    return "\n".join(lines + [f"<p>{len(block):,} rows</p>"] * bool(gap))
+    return "\n".join([*lines, f"<p>{len(piece):,} rows</p>"] if gap else lines)

@@ -5,27 +5,27 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
+from evlang.base.errors import EvlangError, listing
+from evlang.base.keywords import RESERVED
 from evlang.display.describe import as_table
 from evlang.display.formats import render
-from evlang.engine.errors import EvlangError, listing
 from evlang.engine.fuzzy.rules import Rules
-from evlang.engine.labels import RESERVED, WORD
-from evlang.engine.values import kind_of
 from evlang.files.paths import File
+from evlang.values.labels import WORD
+from evlang.values.value import Value, kind_of
 
 _DOCUMENTS = {".json": "json", ".txt": "text", ".md": "markdown", ".tex": "latex", ".html": "html"}
 _TABLES = (".csv", ".tsv", ".xlsx", ".parquet")
 
 
-def save_value(value: Any, file: File, digits: int) -> None:
+def save_value(value: Value, file: File, digits: int) -> None:
     write = _writer(value, file, digits)
     with file.replacing() as temporary:
         write(temporary)
 
 
-def _writer(value: Any, file: File, digits: int) -> Callable[[Path], object]:
+def _writer(value: Value, file: File, digits: int) -> Callable[[Path], object]:
     suffix = file.suffix
     if suffix in _TABLES:
         from evlang.files import writing
@@ -52,7 +52,7 @@ def _writer(value: Any, file: File, digits: int) -> Callable[[Path], object]:
     return lambda path: path.write_text(text + "\n", "utf-8", newline="\n")
 
 
-def _script(value: Any, stem: str) -> str:
+def _script(value: Value, stem: str) -> str:
     if not isinstance(value, Rules):
         raise EvlangError(
             f"only fuzzy rules can be saved as a script, not {kind_of(value)}",

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evlang.display.cells import column_texts, harmless, inline, is_numeric, width
-from evlang.display.describe import Block, Code, Plain
-from evlang.engine.tables.table import Table
-from evlang.engine.working import Heading
+from evlang.base.working import Heading
+from evlang.display.describe import Code, Piece, Plain
+from evlang.display.spelling import column_texts, harmless, inline, is_numeric, width
+from evlang.values.table import Table
 
 _LONGEST, _HEAD, _TAIL = 40, 15, 5
 _WIDEST_RECORD = 100
@@ -47,15 +47,17 @@ def table_text(whole: Table, digits: int, shorten: bool = True) -> str:
     if len(table) == 1 and width(lines[0]) > _WIDEST_RECORD:
         names = padded([column[0].strip() for column in columns], right=False)
         lines = [f"{name}  {column[1].strip()}".rstrip() for name, column in zip(names, columns)]
-    return "\n".join(lines + [f"({len(whole):,} rows)"] * (gap is not None or not len(whole)))
+    if gap is not None or not len(whole):
+        lines.append(f"({len(whole):,} rows)")
+    return "\n".join(lines)
 
 
-def block_text(block: Block, digits: int, shorten: bool = True) -> str:
-    if isinstance(block, Heading):
-        return f"── {harmless(block.text)} ──" if block.major else f"{harmless(block.text)}:"
-    if isinstance(block, Plain | Code):
-        text = block.text if isinstance(block, Code) else block.value
+def piece_text(piece: Piece, digits: int, shorten: bool = True) -> str:
+    if isinstance(piece, Heading):
+        return f"── {harmless(piece.text)} ──" if piece.major else f"{harmless(piece.text)}:"
+    if isinstance(piece, Plain | Code):
+        text = piece.text if isinstance(piece, Code) else piece.value
         if not isinstance(text, str):
             return inline(text, digits, shorten)
         return "\n".join(map(harmless, text.split("\n")))
-    return table_text(block, digits, shorten)
+    return table_text(piece, digits, shorten)

@@ -3,23 +3,40 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
-from evlang.engine import working
-from evlang.engine.arrays import Array, first_seen, leaders
-from evlang.engine.cases import Cases
-from evlang.engine.columns import Column, Labels, Numbers
-from evlang.engine.errors import EvlangError, listing, nearest
+from evlang.base import working
+from evlang.base.arrays import Array, first_seen, leaders
+from evlang.base.errors import EvlangError, listing, nearest
+from evlang.base.notes import report_unanswered
 from evlang.engine.evidence.frame import Frame
-from evlang.engine.labels import label_source, label_text, match, quoted
-from evlang.engine.tables.table import Making, Table, free_name, with_results
-from evlang.engine.values import Value
+from evlang.values.cases import Cases
+from evlang.values.columns import Column, Labels, Numbers
+from evlang.values.failures import Failures
+from evlang.values.labels import label_source, label_text, match, quoted
+from evlang.values.table import Structure, Subject, Table, free_name, with_results
+from evlang.values.value import Value
 
 
-class Model(Value):
+class Model(Structure):
     kind = "a model"
+
+
+@dataclass(frozen=True)
+class Answers(Subject):
+    """What `infer` gives: the columns of the answer, of its supports, and of a cautious answer."""
+
+    answer: str
+    supports: tuple[str, ...]
+    worst: str | None = None
+
+    def in_columns(self, names: Mapping[str, str]) -> Subject | None:
+        if self.answer not in names:
+            return None
+        supports = tuple(names[name] for name in self.supports if name in names)
+        return Answers(names[self.answer], supports, names.get(self.worst or ""))
 
 
 def input_columns(data: Table, names: Iterable[str], noun: str) -> list[str]:
@@ -65,7 +82,7 @@ class Remarks:
         for old, new in zip(before[firsts].tolist(), codes[firsts].tolist()):
             self.texts.append(f"{self.texts[old]}; {texts[new]}" if old else texts[new])
 
-    def add_cells(self, where: Array, column: Column, text: Callable[[Any], str]) -> None:
+    def add_cells(self, where: Array, column: Column, text: Callable[[Value], str]) -> None:
         """Add a text about its own cell to each of the rows `where`."""
         if not where.any():
             return
@@ -79,8 +96,9 @@ class Remarks:
     def column(self) -> Labels:
         return Labels(self.codes, self.texts)
 
-    def notes(self, failed: Array) -> Labels | None:
-        return self.column().masked(~failed) if failed.any() else None
+    def failures(self, where: Array) -> Failures | None:
+        """The rows `where` as cases with no answer, for the reason that their notes give."""
+        return Failures.of(where, lambda row: EvlangError(self.texts[self.codes[row]]))
 
 
 def decide(frame: Frame, supports: Array, failed: Array, remarks: Remarks) -> Column:
@@ -103,21 +121,21 @@ def answers(
     results: Mapping[str, Column],
     supports: Mapping[str, Column],
     remarks: Remarks,
+    worst: str | None = None,
 ) -> Table:
     """The columns that the model did not read, then the answer, the supports and the note."""
     answer = next(iter(results.values()))
     if (unanswered := answer.missing()).any():
         first = int(np.argmax(unanswered))
         example = f"{data.row_name(first)}: {remarks.texts[remarks.codes[first]]}"
-        working.report_unanswered(int(unanswered.sum()), len(answer), "row", example)
+        report_unanswered(int(unanswered.sum()), len(answer), "row", example)
     note = free_name("note", results)
     named = {free_name(name, [*results, note]): column for name, column in supports.items()}
     given = data.with_columns(
         {n: c for n, c in data.columns.items() if n not in read or n == data.key}
     )
-    table = with_results(given, {**results, **named, note: remarks.column()})
-    table.made_by = Making("infer", next(iter(results)), list(named))
-    return table
+    subject = Answers(next(iter(results)), tuple(named), worst)
+    return with_results(given, {**results, **named, note: remarks.column()}, subject)
 
 
 def cases_of_rows(data: Table) -> Cases:
@@ -143,4 +161,4 @@ def classes_of(table: Table, method: str) -> tuple[Frame, Array]:
     """The decision's values as a frame, and each row's position in it."""
     column = table.labels(table.decision_for(f"`{method}`"), "decision")
     codes, firsts = column.distinct
-    return Frame(column.take(firsts), table.decision), codes
+    return Frame(column.take(firsts)), codes

@@ -6,13 +6,14 @@ import math
 import re
 from collections.abc import Callable, Collection, Sequence
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from evlang.engine.arrays import Array
-from evlang.engine.columns import Column, Labels, Numbers, Origin, Strays, column_of, numeric
-from evlang.engine.errors import EvlangError
+from evlang.base.arrays import Array
+from evlang.base.errors import EvlangError
+from evlang.values.columns import Column, Labels, Numbers, Origin, Strays, column_of, numeric
+from evlang.values.labels import label_text
 
 MISSING = frozenset({"", "*", "NA", "N/A", "NaN", "?", "-", "--", "n/a", "nan", "#N/A", "–", "—"})
 CODE = r"^(0[0-9]+|[0-9]{16,})$"
@@ -126,11 +127,13 @@ def column_from(
 
 
 def _text_column(texts: Labels, present: Array) -> Column:
-    labels: list[Any] = texts.labels.tolist()
+    labels: list[str] = texts.labels.tolist()
     column = texts.masked(~present)
     if labels[column.codes.max()] in TRUTHS and set(column.tolist()) <= {None, *TRUTHS}:
-        return column_of([TRUTHS.get(cell) for cell in column])
-    return Labels(column.codes, [unguarded(text) if text[:1] == "'" else text for text in labels])
+        return column_of([TRUTHS.get(label_text(cell)) for cell in column])
+    return Labels(
+        column.codes, [without_apostrophe(text) if text[:1] == "'" else text for text in labels]
+    )
 
 
 def _is_misread(text: str) -> bool:
@@ -145,7 +148,7 @@ def _is_misread(text: str) -> bool:
     )
 
 
-def unguarded(text: str) -> str:
+def without_apostrophe(text: str) -> str:
     """Without the apostrophe that marks a cell as text, as it does in spreadsheets."""
     bare = text.lstrip("'")
     guard = bare != text and (
@@ -154,10 +157,10 @@ def unguarded(text: str) -> str:
     return text[1:] if guard else text
 
 
-def guarded(text: str, formulas: bool) -> str:
+def with_apostrophe(text: str, formulas: bool) -> str:
     """With an apostrophe, if it would not read back as it is or a spreadsheet would run it."""
     if text[:1] == "'":
-        return text if unguarded(text) == text else "'" + text
+        return text if without_apostrophe(text) == text else "'" + text
     if not text or re.match(CODE, text):
         return text
     return "'" + text if _is_misread(text) or (formulas and text.startswith(FORMULA)) else text
@@ -165,7 +168,7 @@ def guarded(text: str, formulas: bool) -> str:
 
 def column_names(headers: Sequence[str], where: str) -> list[str]:
     names = [
-        unguarded(header if header[:1] == "'" else header.strip()) or f"column_{i}"
+        without_apostrophe(header if header[:1] == "'" else header.strip()) or f"column_{i}"
         for i, header in enumerate(headers, 1)
     ]
     seen: set[str] = set()

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from evlang.engine.columns import Origin
-from evlang.engine.errors import EvlangError
+from evlang.base.errors import EvlangError
+from evlang.values.columns import Origin
 
 _LEAD = r"^[<>≤≥]?=?\s*[+−-]?"
 _TAIL = r"([eE][+-]?\d+)?\s*%?$"

@@ -12,13 +12,13 @@ from itertools import islice
 import numpy as np
 import polars as pl
 
-from evlang.engine.arrays import slices
-from evlang.engine.columns import Origin
-from evlang.engine.errors import EvlangError, plural
-from evlang.engine.tables.table import Table
+from evlang.base.arrays import slices
+from evlang.base.errors import EvlangError, plural
 from evlang.files.grid import Options, series_of, table_from_grid
 from evlang.files.header import SAMPLE, Row, header_position
 from evlang.files.paths import File
+from evlang.values.columns import Origin
+from evlang.values.table import Table
 
 ENCODINGS = (
     'say what it is: `read(…, encoding = "gbk")` for Chinese Windows, '

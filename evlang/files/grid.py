@@ -8,11 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from evlang.engine.columns import Column, Labels, Numbers, Origin, Strays
-from evlang.engine.errors import EvlangError
-from evlang.engine.labels import decimal_places
-from evlang.engine.tables.series import coded
-from evlang.engine.tables.table import Table
+from evlang.base.errors import EvlangError
 from evlang.files.cells import (
     CODE,
     INTERVAL,
@@ -24,6 +20,10 @@ from evlang.files.cells import (
     column_names,
 )
 from evlang.files.decimals import with_decimal_points
+from evlang.values.columns import Column, Labels, Numbers, Origin, Strays
+from evlang.values.labels import decimal_places
+from evlang.values.series import coded
+from evlang.values.table import Table
 
 
 class Options(NamedTuple):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import pairwise
 
-from evlang.engine.errors import EvlangError
+from evlang.base.errors import EvlangError
 from evlang.files.cells import ends_of
 
 Row = tuple[int, Sequence[str]]

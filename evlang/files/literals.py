@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evlang.engine.columns import Origin
-from evlang.engine.errors import EvlangError, plural
-from evlang.engine.tables.table import Table
+from evlang.base.errors import EvlangError, plural
 from evlang.files.cells import Cells, column_from, column_names
+from evlang.values.columns import Origin
+from evlang.values.table import Table
 
 
 class RowError(EvlangError):

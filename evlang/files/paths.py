@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
 
-from evlang.engine.errors import EvlangError, nearest
+from evlang.base.errors import EvlangError, nearest
 
 PARTIAL = ".evlang-partial"
 folder: ContextVar[Path] = ContextVar("folder", default=Path())

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import json
-from typing import Any
+from collections.abc import Iterable
 
 import numpy as np
 import polars as pl
 
-from evlang.engine.columns import Intervals, Numbers, Origin, column_of
-from evlang.engine.errors import EvlangError
-from evlang.engine.labels import LabelSet
-from evlang.engine.tables.exchange import from_python, from_series
-from evlang.engine.tables.table import Table, fields_of
+from evlang.base.errors import EvlangError
 from evlang.files.cells import MISSING, column_names, missing_numbers
 from evlang.files.grid import Options, columns_from_texts
 from evlang.files.paths import File
+from evlang.values.columns import Intervals, Numbers, Origin, column_of
+from evlang.values.exchange import from_python
+from evlang.values.labels import LabelSet
+from evlang.values.series import from_series
+from evlang.values.table import Table, fields_of
+from evlang.values.value import Value
 
 EXACT = "evlang"
 """The metadata key of our own Parquet files, in which text is only ever text."""
@@ -38,7 +40,9 @@ def read_parquet(file: File, options: Options) -> Table:
     texts = {name: cells for name, cells in named.items() if cells.dtype == pl.String and not exact}
     parsed = columns_from_texts(texts, origin, options)
     return _table(
-        {n: parsed[n] if n in parsed else from_series(s) for n, s in named.items()}, origin, options
+        {n: parsed[n] if n in parsed else from_series(s, from_python) for n, s in named.items()},
+        origin,
+        options,
     )
 
 
@@ -61,7 +65,7 @@ def _unskipped(file: File, count: int, options: Options) -> Origin:
     return Origin(file.name, np.setdiff1d(np.arange(1, count + 1), list(options.skip), True))
 
 
-def _table(columns: dict[str, Any], origin: Origin, options: Options) -> Table:
+def _table(columns: dict[str, Iterable[Value]], origin: Origin, options: Options) -> Table:
     """Typed cells are missing only if the user names them so."""
     words = set(options.missing) - MISSING
     absent = {*words, *missing_numbers(words)}
@@ -74,17 +78,18 @@ def _table(columns: dict[str, Any], origin: Origin, options: Options) -> Table:
     return Table.of(columns, origin)
 
 
-def _json_column(name: str, cells: list[Any], has_masses: bool) -> Any:
+def _json_column(name: str, cells: list[Value], has_masses: bool) -> Iterable[Value]:
     kinds, sets = set(map(type, cells)) - {type(None)}, name == "set" and has_masses
     if kinds == {str}:
         return cells
     numeric = not sets and isinstance(column := column_of(cells), Numbers | Intervals)
     if numeric and not (abs(column.to_numpy()) >= 2**53).any():
         return column
-    return [LabelSet(cell) if _is_set(cell, sets) else cell for cell in from_python(cells)]
+    return [_set_or_cell(from_python(cell), sets) for cell in cells]
 
 
-def _is_set(cell: object, surely: bool) -> bool:
+def _set_or_cell(cell: Value, surely: bool) -> Value:
     """JSON writes sets as lists."""
-    labels = isinstance(cell, list) and all(isinstance(item, str | int | float) for item in cell)
-    return labels and (surely or any(isinstance(item, str) for item in cell))  # type: ignore[attr-defined]
+    if isinstance(cell, list) and all(isinstance(item, str | int | float) for item in cell):
+        return LabelSet(cell) if surely or any(isinstance(item, str) for item in cell) else cell
+    return cell

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook
 
-from evlang.engine.columns import Origin
-from evlang.engine.errors import EvlangError, unknown
-from evlang.engine.labels import label_text, match
-from evlang.engine.tables.table import Table
+from evlang.base.errors import EvlangError, unknown
 from evlang.files.grid import Options, series_of, table_from_grid
 from evlang.files.header import SAMPLE, header_position
 from evlang.files.paths import File
 from evlang.files.sheet_errors import DAMAGE, error_cells
+from evlang.values.columns import Origin
+from evlang.values.labels import label_text, match
+from evlang.values.table import Table
 
 
 def read_workbook(file: File, sheet: str | int | None, options: Options) -> Table:

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from evlang.engine.columns import Column, Intervals, Labels, Numbers, is_number
-from evlang.engine.errors import EvlangError
-from evlang.engine.labels import label_text
-from evlang.engine.tables.series import spread_labels, to_polars, to_series
-from evlang.engine.tables.table import Table
-from evlang.files.cells import MISSING, SUMMARY, TOTAL, TRUTHS, guarded
+from evlang.base.errors import EvlangError
+from evlang.files.cells import MISSING, SUMMARY, TOTAL, TRUTHS, with_apostrophe
 from evlang.files.typed import EXACT
+from evlang.values.columns import Column, Intervals, Labels, Numbers
+from evlang.values.labels import label_text
+from evlang.values.series import spread_labels, to_series
+from evlang.values.table import Table
+from evlang.values.value import is_number
 
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_575, 16_384, 32_767
 
@@ -51,9 +52,13 @@ def _series(column: Column, formulas: bool) -> pl.Series:
         # Of a million names, only the few that could be taken for something else need a look.
         odd = texts.str.contains(rf"(?i)^[^\p{{L}}]|\s$|^({TOTAL.pattern})$")
         doubtful = (odd | texts.is_in([*MISSING, *TRUTHS])).arg_true()
-        texts.scatter(doubtful, [guarded(text, formulas) for text in texts.gather(doubtful)])
+        texts.scatter(
+            doubtful, [with_apostrophe(text, formulas) for text in texts.gather(doubtful)]
+        )
     else:
-        spelt = [guarded(c, formulas) if isinstance(c, str) else label_text(c) for c in labels]
+        spelt = [
+            with_apostrophe(c, formulas) if isinstance(c, str) else label_text(c) for c in labels
+        ]
         texts = pl.Series(spelt, dtype=pl.String)
     cells = spread_labels(texts.replace("", None), column)
     # The last row might happen to be the mean of the rest.
@@ -63,7 +68,7 @@ def _series(column: Column, formulas: bool) -> pl.Series:
 
 
 def _frame(table: Table, formulas: bool) -> pl.DataFrame:
-    names = [n if n == "*" or n.isalnum() else guarded(n, formulas) for n in table.columns]
+    names = [n if n == "*" or n.isalnum() else with_apostrophe(n, formulas) for n in table.columns]
     return pl.DataFrame(
         [_series(c, formulas).alias(name) for name, c in zip(names, table.columns.values())]
     )
@@ -96,7 +101,7 @@ def delimited(
 
 def write_parquet(table: Table, path: Path) -> None:
     with path.open("wb") as stream:
-        to_polars(table).write_parquet(stream, metadata={EXACT: "1"})
+        table.to_polars().write_parquet(stream, metadata={EXACT: "1"})
 
 
 class _Exact(float):

@@ -18,11 +18,12 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from evlang.display.cells import harmless
+from evlang.base.context import setting
+from evlang.base.errors import EvlangError, plural
+from evlang.base.limits import guarded
+from evlang.base.notes import noting
 from evlang.display.formats import EXTENSIONS, stream
-from evlang.engine import working
-from evlang.engine.errors import EvlangError, plural
-from evlang.engine.limits import guarded
+from evlang.display.spelling import harmless
 from evlang.files import paths
 from evlang.files.paths import Diversion, File
 from evlang.frontends.console import Console
@@ -51,8 +52,8 @@ def perform(task: Task) -> Outcome:
     saves = Diversion(job.folder / task.output, {})
     try:
         with (
-            working.setting(working.notify, notes.append),
-            working.setting(paths.diversion, saves),
+            noting(notes.append),
+            setting(paths.diversion, saves),
             guarded(),
         ):
             values = Interpreter().execute(job.script())

@@ -10,10 +10,10 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-import evlang
+from evlang.base.errors import EvlangError, unknown
+from evlang.base.limits import guarded
+from evlang.base.version import VERSION
 from evlang.display.formats import EXTENSIONS
-from evlang.engine.errors import EvlangError, unknown
-from evlang.engine.limits import guarded
 from evlang.files.paths import File
 from evlang.frontends.console import Console
 from evlang.frontends.job import Job, WrongCall
@@ -81,7 +81,7 @@ def _parser() -> argparse.ArgumentParser:
         description="A language for evidential reasoning. Alone, it starts the REPL.",
         epilog="To begin, try `evlang examples zadeh`.",
     )
-    parser.add_argument("--version", action="version", version=f"evlang {evlang.__version__}")
+    parser.add_argument("--version", action="version", version=f"evlang {VERSION}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     run = commands.add_parser("run", help="run a script")

@@ -5,26 +5,27 @@ from __future__ import annotations
 import html.entities
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
 
-from evlang.display.cells import harmless
-from evlang.engine.errors import EvlangError
+from evlang.base.errors import EvlangError
+from evlang.base.keywords import RESERVED
+from evlang.display.spelling import harmless
 from evlang.engine.evidence.frame import Frame
 from evlang.engine.evidence.mass import Mass
 from evlang.engine.evidence.sources import Sources
-from evlang.engine.labels import RESERVED, label_source
-from evlang.engine.tables.per_case import CaseTable
-from evlang.engine.tables.table import Table
-from evlang.engine.values import kind_of
 from evlang.frontends.reference import topics
+from evlang.frontends.topics import STATEMENTS
 from evlang.language.interpreter import Interpreter
 from evlang.language.scope import FRAME
-from evlang.library import FUNCTIONS, OPERATORS, access
-from evlang.library.registry import Builtin
-from evlang.library.topics import STATEMENTS
+from evlang.library import FUNCTIONS, OPERATORS
+from evlang.runtime import access
+from evlang.runtime.calls import Builtin
+from evlang.values.labels import label_source
+from evlang.values.ragged import CaseTable
+from evlang.values.table import Table
+from evlang.values.value import kind_of
 
 Choices = Iterable[tuple[str, str]]
 """Each text, with a few words about it."""
@@ -84,7 +85,7 @@ class EvlangCompleter(Completer):
 
     def _parts(self, path: list[str]) -> Iterable[str]:
         try:
-            value: Any = self.interpreter.scope[path[0]]
+            value = self.interpreter.scope[path[0]]
             for name in path[1:]:
                 value = access.field(value, name)
         except EvlangError:

@@ -8,15 +8,17 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, TextIO
+from typing import TextIO
 
-from evlang.display.cells import harmless
+from evlang.base.errors import EvlangError
+from evlang.base.limits import guarded
+from evlang.base.notes import noting
+from evlang.base.working import Heading
 from evlang.display.formats import stream
-from evlang.engine import working
-from evlang.engine.errors import EvlangError
-from evlang.engine.limits import guarded
+from evlang.display.spelling import harmless
 from evlang.language.diagnostics import draw, position
 from evlang.language.interpreter import Interpreter
+from evlang.values.value import Value
 
 _PATIENCE = 1.0
 """Seconds of silence before progress shows."""
@@ -54,7 +56,7 @@ class Console:
     def error(self, error: EvlangError) -> None:
         self.write(draw(error, wants_colour(sys.stderr)) + "\n", sys.stderr)
 
-    def show(self, values: Iterable[Any], interpreter: Interpreter) -> None:
+    def show(self, values: Iterable[Value | Heading], interpreter: Interpreter) -> None:
         """Print values as an interpreter computes them."""
 
         def activity() -> str:
@@ -62,7 +64,7 @@ class Console:
             return f"{harmless(place.script)}, line {position(place)[0]}" if place else "reading"
 
         interpreter.running = None
-        with working.setting(working.notify, self.note), self.progress(activity), guarded():
+        with noting(self.note), self.progress(activity), guarded():
             for text in stream(values, self.format, self.digits):
                 if self.format == "csv" and sys.stdout.isatty():
                     text = "\n".join(map(harmless, text.split("\n")))

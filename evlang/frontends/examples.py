@@ -6,7 +6,7 @@ import shutil
 from importlib.resources import files
 from pathlib import Path
 
-from evlang.engine.errors import EvlangError, suggest
+from evlang.base.errors import EvlangError, suggest
 from evlang.frontends.job import WrongCall
 
 FOLDER = Path(str(files("evlang.examples")))

@@ -1,5 +1,6 @@
 """A Pygments lexer, for the REPL, `pygmentize` and Sphinx."""
 
+from itertools import chain
 from typing import Any, ClassVar
 
 from pygments.lexer import RegexLexer, bygroups, words
@@ -15,11 +16,13 @@ from pygments.token import (
     Whitespace,
 )
 
-from evlang.engine.labels import RESERVED, WORD
+from evlang.base.keywords import CLAUSES, DECLARATIONS, RESERVED
 from evlang.library import FUNCTIONS, OPERATORS
+from evlang.values.labels import WORD
 
 _METHOD_FIRST = "|".join(name for name, operator in OPERATORS.items() if operator.method_first)
-_CLAUSES = r"(?<=[\w\"}]\s)(on|case|key|decision|cost|normalized|is)\b(?=\s+[\w\"{=])"
+_CLAUSE_WORDS = "|".join(sorted({"is", *chain(*CLAUSES.values())}))
+_CLAUSES = r"(?<=[\w\"}]\s)(" + _CLAUSE_WORDS + r")\b(?=\s+[\w\"{=])"
 
 
 class EvlangLexer(RegexLexer):
@@ -39,7 +42,7 @@ class EvlangLexer(RegexLexer):
             (rf"(\.)({WORD.pattern})", bygroups(Punctuation, Name.Attribute)),
             (rf"{WORD.pattern}(?=\s*:)", Name.Attribute),
             (
-                r"(frame|mass|sources|table|matter|fuzzy|rules)(?=[ \t]+[\w\"{])",
+                rf"({'|'.join(DECLARATIONS)})" + r"(?=[ \t]+[\w\"{])",
                 Keyword.Declaration,
             ),
             (rf"({_METHOD_FIRST}|using)([ \t]+)(\w+)", bygroups(Keyword, Whitespace, Name.Builtin)),

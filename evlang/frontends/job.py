@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import NamedTuple
 
-from evlang.engine.errors import EvlangError
+from evlang.base.errors import EvlangError
 from evlang.files.paths import File
 from evlang.language.scripts import Script
 

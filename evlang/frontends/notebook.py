@@ -5,9 +5,9 @@ from __future__ import annotations
 import sys
 from typing import Any
 
+from evlang.base.errors import EvlangError
+from evlang.base.notes import noting
 from evlang.display.formats import render
-from evlang.engine import working
-from evlang.engine.errors import EvlangError
 from evlang.language import syntax as s
 from evlang.language.diagnostics import draw
 from evlang.language.interpreter import Interpreter
@@ -25,13 +25,16 @@ class Notebook:
 
     def __init__(self, shell: Any) -> None:
         self.shell, self.interpreter = shell, Interpreter()
-        self.exported: dict[str, Any] = {}
+        self.exported: dict[str, object] = {}
+
+    def register(self) -> None:
+        self.shell.register_magic_function(self.run_cell, "line_cell", "ev")
 
     def run_cell(self, line: str, cell: str | None = None) -> None:
         """Run evlang. Names are shared with Python, in both directions."""
         try:
             script = Script.of(line if cell is None else cell, "<cell>")
-            with self.interpreter.transaction(), working.setting(working.notify, self._note):
+            with self.interpreter.transaction(), noting(self._note):
                 self._import(script)
                 for value in self.interpreter.execute(script):
                     self.shell.display_pub.publish(

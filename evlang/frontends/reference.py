@@ -10,16 +10,17 @@ from inspect import cleandoc
 from pathlib import Path
 from typing import NamedTuple
 
+from evlang.base.errors import suggest
+from evlang.base.notes import quietly
 from evlang.display.formats import stream
-from evlang.engine import working
-from evlang.engine.errors import suggest
 from evlang.frontends.job import WrongCall
+from evlang.frontends.topics import SAMPLES, STATEMENTS
 from evlang.language.interpreter import Interpreter
 from evlang.language.scripts import Script
 from evlang.library import FUNCTIONS, OPERATORS
-from evlang.library.registry import Builtin, Operator
-from evlang.library.signatures import REQUIRED
-from evlang.library.topics import SAMPLES, STATEMENTS
+from evlang.runtime.calls import Builtin
+from evlang.runtime.registry import Operator
+from evlang.runtime.signatures import REQUIRED
 
 _AREAS = (
     "Numbers and lists",
@@ -48,7 +49,7 @@ class Entry(NamedTuple):
     source: str = ""
 
     def output(self) -> str:
-        with tempfile.TemporaryDirectory() as folder, working.quietly():
+        with tempfile.TemporaryDirectory() as folder, quietly():
             values = Interpreter().execute(Script.of(SAMPLES + self.example, folder=Path(folder)))
             return "".join(stream(values, "text", 4)).rstrip()
 
@@ -121,8 +122,9 @@ def _operator_text(operator: Operator) -> str:
     lines = [operator.usage, _wrapped(operator.summary), ""]
     for method in operator.methods:
         first = re.split(r"(?<=\.) ", method.summary)[0]
-        default = " (default)" * (not operator.method_first and method in operator.candidates(None))
-        lines.append(_wrapped(first + default, f"  {method.name:14}", " " * 16))
+        if not operator.method_first and method in operator.candidates(None):
+            first += " (default)"
+        lines.append(_wrapped(first, f"  {method.name:14}", " " * 16))
     return "\n".join(
         [
             *lines,
@@ -135,7 +137,8 @@ def _operator_text(operator: Operator) -> str:
 def _entry_text(entry: Entry) -> str:
     lines = [_wrapped(entry.usage, "", "    "), _wrapped(entry.summary)]
     lines += [_wrapped(argument, "  - ", "    ") for argument in entry.arguments]
-    lines += [_wrapped(f"After {entry.source}.")] * bool(entry.source)
+    if entry.source:
+        lines.append(_wrapped(f"After {entry.source}."))
     lines += [
         "",
         "  Example, on the values of the topic `samples`:",
@@ -181,11 +184,10 @@ def page() -> str:
             lines += [
                 f"### {entry.title}",
                 f"`{entry.usage}`",
-                entry.summary + f" After {entry.source}." * bool(entry.source),
+                f"{entry.summary} After {entry.source}." if entry.source else entry.summary,
             ]
-            lines += ["\n".join(f"- {argument}" for argument in entry.arguments)] * bool(
-                entry.arguments
-            )
+            if entry.arguments:
+                lines.append("\n".join(f"- {argument}" for argument in entry.arguments))
             lines.append(f"```evlang\n{entry.example}\n```")
             lines += [f"```text\n{output}\n```"] if (output := entry.output()) else []
     return "\n\n".join([*lines, "## Sample values", f"```evlang\n{SAMPLES}```\n"])

@@ -17,11 +17,10 @@ from prompt_toolkit.lexers import PygmentsLexer
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.styles import Style
 
-import evlang
-from evlang.display.cells import inline
+from evlang.base.errors import EvlangError, unknown
+from evlang.base.version import VERSION
 from evlang.display.formats import render
-from evlang.engine.errors import EvlangError, unknown
-from evlang.engine.values import kind_of
+from evlang.display.spelling import inline
 from evlang.files.paths import File
 from evlang.frontends import reference
 from evlang.frontends.completion import EvlangCompleter
@@ -32,6 +31,7 @@ from evlang.language.interpreter import Interpreter
 from evlang.language.parser import parse
 from evlang.language.scripts import Script
 from evlang.language.syntax_errors import Incomplete
+from evlang.values.value import kind_of
 
 COMMANDS = {
     ":help": "look up a topic, or list them",
@@ -82,9 +82,7 @@ class Repl:
             include_default_pygments_style=False,
             color_depth=None if wants_colour(sys.stdout) else ColorDepth.MONOCHROME,
         )
-        self.console.write(
-            f"evlang {evlang.__version__}. Type :help for help, and :quit to leave.\n"
-        )
+        self.console.write(f"evlang {VERSION}. Type :help for help, and :quit to leave.\n")
         if first_script:
             self.enter(f":load {first_script}")
         while True:
@@ -118,7 +116,10 @@ class Repl:
 
     def _execute(self, script: Script) -> None:
         with self.interpreter.transaction():
-            self.console.show(self.interpreter.execute(remembering(script)), self.interpreter)
+            self.console.show(
+                self.interpreter.execute(remembering(script, self.interpreter.scope)),
+                self.interpreter,
+            )
         self.entries += [script] if script.statements else []
 
     def _command(self, command: str, argument: str) -> None:
@@ -157,7 +158,7 @@ class Repl:
     def _save(self, file: File, force: bool) -> None:
         if file.path.exists() and not force and file.path.resolve() not in self.saved:
             raise EvlangError(f"`{file.name}` exists", f"to replace it, write `:save! {file.name}`")
-        text = replay_text(self.entries, file.path.parent)
+        text = replay_text(self.entries, file.path.parent, self.interpreter.scope)
         with file.replacing() as temporary:
             temporary.write_text(text, "utf-8")
         self.saved.add(file.path.resolve())
@@ -206,7 +207,8 @@ def _key_bindings() -> KeyBindings:
         if _is_incomplete(buffer.text) or _continues(waiting):
             opens = buffer.document.current_line_before_cursor.rstrip().endswith(("{", "[", "("))
             buffer.newline(copy_margin=not waiting)
-            buffer.insert_text("  " * (opens and not waiting))
+            if opens and not waiting:
+                buffer.insert_text("  ")
         else:
             buffer.validate_and_handle()
 

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 
 from lark import Token
 
-from evlang.engine.errors import EvlangError, Place
-from evlang.engine.labels import RESERVED, LabelSet, label_text
+from evlang.base.errors import EvlangError, Place
+from evlang.base.keywords import RESERVED
 from evlang.language import syntax as s
+from evlang.values.labels import LabelSet, label_text
 
 Parts = list[Any]
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", '"': '"', "\\": "\\"}

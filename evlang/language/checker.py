@@ -4,35 +4,30 @@ from __future__ import annotations
 
 from collections import ChainMap
 from collections.abc import Iterable, Mapping
+from itertools import chain
 from pathlib import Path
-from typing import Any
 
-from evlang.engine import limits
-from evlang.engine.errors import EvlangError, listing, nearest, unknown
-from evlang.engine.labels import LabelSet, label_text
+from evlang.base import limits
+from evlang.base.errors import EvlangError, listing, nearest
+from evlang.base.keywords import CLAUSES
 from evlang.language import syntax as s
-from evlang.language.scope import FRAME, Function, no_frame
+from evlang.language.scope import FRAME, no_frame
 from evlang.language.scripts import Script, load_used
 from evlang.library import FUNCTIONS, OPERATORS
-from evlang.library.signatures import Signature
+from evlang.runtime.calls import Routine
+from evlang.runtime.signatures import Signature
+from evlang.values.labels import LabelSet, label_text
+from evlang.values.value import Value
 
-CLAUSES = {
-    "mass": ("on", "normalized"),
-    "sources": ("on", "case", "normalized"),
-    "table": ("key", "decision", "cost"),
-    "fuzzy": ("in",),
-}
 Known = ChainMap[str, Signature | bool]
 """For each name: a function's signature, or else whether it could turn out to be a function."""
 
 
 def check(
-    script: Script, names: Mapping[str, Any] | None = None, users: tuple[Path, ...] = ()
+    script: Script, names: Mapping[str, Value] | None = None, users: tuple[Path, ...] = ()
 ) -> list[EvlangError]:
     """The first mistake of each statement that has one."""
-    known = {
-        n: v.signature if isinstance(v, Function) else callable(v) for n, v in (names or {}).items()
-    }
+    known = {n: v.signature if isinstance(v, Routine) else False for n, v in (names or {}).items()}
     checker = _Checker(ChainMap(known))
     checker.script(script, users)
     return checker.errors
@@ -42,7 +37,7 @@ class _Checker:
     def __init__(self, known: Known) -> None:
         self.known = known
         self.errors: list[EvlangError] = []
-        self.saved: set[str | None] = set()
+        self.saved: set[Value] = set()
         self.open = False
         """Whether a script that cannot be read yet may have brought in any name."""
         self.defining = ""
@@ -63,7 +58,8 @@ class _Checker:
                 )
             elif isinstance(statement, s.Binding):
                 self.known[statement.name.name] = isinstance(
-                    statement.value, s.Name | s.Conditional | s.Index | s.Field | s.Call | s.Outside
+                    statement.value,
+                    s.Name | s.Conditional | s.Index | s.Field | s.Call | s.FromCommandLine,
                 )
                 if statement.keyword == "frame":
                     self.known[FRAME] = False
@@ -129,7 +125,7 @@ class _Checker:
             if not isinstance(entry.value, s.Rest):
                 self.visit(entry.value, known, depth + 1)
 
-    def visit(self, node: Any, known: Known, depth: int) -> None:
+    def visit(self, node: s.Node, known: Known, depth: int) -> None:
         if type(node) is s.Constant:
             return
         try:
@@ -138,7 +134,7 @@ class _Checker:
         except EvlangError as error:
             raise error.at(node.place) from None
 
-    def _visit(self, node: Any, known: Known, depth: int) -> None:
+    def _visit(self, node: s.Node, known: Known, depth: int) -> None:
         rest = list(s.children(node))
         match node:
             case s.Name(_, name):
@@ -198,31 +194,36 @@ class _Checker:
         except EvlangError as error:
             raise error.at(call.function.place) from None
         _no_repeats(((option.name, option) for option in call.options), "option")
-        if name == "save" and len(call.arguments) == 2:
-            path = call.arguments[1]
-            self.saved.add(path.value if isinstance(path, s.Constant) else None)
         signature = known.get(name, self.open)
         if signature is False and name in FUNCTIONS:
             signature = FUNCTIONS[name].signature
         if signature is False:
             raise EvlangError(f"`{name}` is not a function").at(call.function.place)
         if isinstance(signature, Signature):
+            if signature.writes and (path := file_argument(call, signature)):
+                self.saved.add(path.value if isinstance(path, s.Constant) else None)
             _options(call.options, [signature])
             signature.check_call(len(call.arguments), [option.name for option in call.options])
 
     def operation(self, node: s.Operation) -> None:
         operator = OPERATORS[node.operator]
         _no_repeats(((option.name, option) for option in node.options), "option")
-        if node.method and node.method.value not in operator.names:
-            raise unknown("method", node.method.value, operator.names, f"of `{operator.name}`").at(
-                node.method.place
-            )
-        methods = operator.candidates(node.method and node.method.value)
+        try:
+            methods = operator.candidates(node.method and label_text(node.method.value))
+        except EvlangError as error:
+            raise error.at((node.method or node).place) from None
         _options(node.options, [method.signature for method in methods])
         if len(methods) == 1:
             methods[0].signature.check_call(
                 operator.arity, [option.name for option in node.options]
             )
+
+
+def file_argument(call: s.Call, signature: Signature) -> s.Expression | None:
+    """The argument that names the file which a call reads or writes."""
+    plain = (given for p, given in zip(signature.positional, call.arguments) if p is signature.file)
+    named = (o.value for o in call.options if signature.parameters.get(o.name, o) is signature.file)
+    return next(chain(plain, named), None)
 
 
 def _options(options: Iterable[s.Option], signatures: list[Signature]) -> None:
@@ -238,7 +239,7 @@ def _options(options: Iterable[s.Option], signatures: list[Signature]) -> None:
             raise error.at(option.place) from None
 
 
-def _no_repeats(named: Iterable[tuple[str, Any]], kind: str) -> None:
+def _no_repeats(named: Iterable[tuple[str, s.Node]], kind: str) -> None:
     seen = set()
     for name, node in named:
         if name in seen:

@@ -3,56 +3,59 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from copy import copy
+from functools import partial
+from typing import NamedTuple
 
-from evlang.engine.columns import is_number
-from evlang.engine.errors import EvlangError, unknown
-from evlang.engine.evidence.building import REST, mass_from_entries
+from evlang.base.errors import EvlangError, unknown
+from evlang.engine.evidence.building import REST
 from evlang.engine.evidence.frame import Frame, common_frame
 from evlang.engine.evidence.mass import Mass
 from evlang.engine.evidence.sources import Sources
 from evlang.engine.evidence.tabular import sources_from_table
 from evlang.engine.fuzzy.rules import Condition, Is, Join, Rule, Rules
 from evlang.engine.fuzzy.terms import Fuzzy, Term, even_terms
-from evlang.engine.labels import LabelSet, label_text
 from evlang.engine.matter.model import Matter
-from evlang.engine.values import kind_of
 from evlang.language import syntax as s
-from evlang.language.scope import FRAME, Scope
-from evlang.library import kinds
+from evlang.language.scope import FRAME, Evaluate, Scope
+from evlang.library.evidence import frames
+from evlang.runtime import kinds
+from evlang.runtime.kinds import Test
+from evlang.runtime.lifting import lift
+from evlang.values.carriers import carriers_in
+from evlang.values.labels import LabelSet, label_text
+from evlang.values.table import Table
+from evlang.values.value import Record, Value, is_number, kind_of
 
-Evaluate = Callable[[s.Expression, Scope], Any]
 
-
-def declare(binding: s.Binding, scope: Scope, evaluate: Evaluate) -> Any:
+def declare(binding: s.Binding, scope: Scope, evaluate: Evaluate) -> Value:
     keyword, name = binding.keyword, binding.name.name
-    clauses: dict[str, Any] = {clause.name: clause.value for clause in binding.clauses}
+    clauses = {clause.name: clause.value for clause in binding.clauses}
+    on = frame if isinstance(frame := clauses.get("on"), s.Name) else None
     if keyword == "mass":
-        node = s.MassOf(
-            binding.value.place, clauses.get("on"), "normalized" in clauses, binding.value, name
-        )
+        node = s.MassOf(binding.value.place, on, "normalized" in clauses, binding.value, name)
         return evaluate(node, scope)
     value = evaluate(binding.value, scope)
+    if keyword not in _DECLARERS:
+        return value
     given = {clause: evaluate(node, scope) for clause, node in clauses.items()}
+    header = Header(name, given, lambda: _frame(on, scope))
     try:
-        if keyword == "frame":
-            return Frame(kinds.LABELS.take(value, "a frame"), name)
-        if keyword == "sources":
-            return _sources(value, clauses.get("on"), given, scope)
-        if keyword == "table":
-            cost = kinds.LABELS.take(given["cost"], "`cost`") if "cost" in given else None
-            return kinds.TABLE.take(value, "`table`").with_roles(
-                given.get("key"), given.get("decision"), cost
-            )
-        if keyword == "matter":
-            return Matter(kinds.TABLE.take(value, "`matter`"))
-        if keyword == "fuzzy":
-            return _fuzzy(name, given["in"], value)
+        declarer, keeps = _DECLARERS[keyword]
+        if carriers_in(given) or (keeps is None and carriers_in(value)):
+            raise EvlangError(f"`{keyword} {name}` cannot differ from case to case")
+        return lift(partial(declarer, header), [value], lambda own: [bool(keeps and keeps(own))])
     except EvlangError as error:
         last = binding.clauses[-1].place if binding.clauses else binding.name.place
-        header = binding.place._replace(end=last.end)
-        raise error.at(header) from None
-    return value
+        raise error.at(binding.place._replace(end=last.end)) from None
+
+
+class Header(NamedTuple):
+    """What a declaration says before its `=`."""
+
+    name: str
+    clauses: Record
+    frame: Callable[[], Frame]
 
 
 def _frame(name: s.Name | None, scope: Scope) -> Frame:
@@ -78,25 +81,25 @@ def _mask(frame: Frame, subset: s.Constant) -> int:
         raise error.at(subset.place) from None
 
 
-def mass(node: s.MassOf, scope: Scope, evaluate: Evaluate) -> Mass:
+def mass(node: s.MassOf, scope: Scope, evaluate: Evaluate) -> Value:
     if isinstance(node.body, s.Record):
-        frame = _frame(node.frame, scope)
-        entries = [
-            (
-                _mask(frame, entry.key),
-                REST if isinstance(entry.value, s.Rest) else evaluate(entry.value, scope),
-            )
-            for entry in node.body.entries
+        frame, entries = _frame(node.frame, scope), node.body.entries
+        masks = [_mask(frame, entry.key) for entry in entries]
+        amounts = [
+            REST if isinstance(e.value, s.Rest) else evaluate(e.value, scope) for e in entries
         ]
-        return mass_from_entries(frame, entries, node.name, node.normalized)
+        return frames.written_mass(frame, masks, amounts, node.name, node.normalized)
     value = evaluate(node.body, scope)
+    return lift(partial(_mass_from, node, scope), [value], lambda v: [isinstance(v, Mass | dict)])
+
+
+def _mass_from(node: s.MassOf, scope: Scope, value: Value) -> Value:
     if isinstance(value, Mass):
-        common_frame([value.frame, _frame(node.frame, scope) if node.frame else value.frame])
-        return value
+        return _moved(value, _frame(node.frame, scope)) if node.frame else value
     frame = _frame(node.frame, scope)
     if isinstance(value, dict):
-        entries = [(frame.mask(label), amount) for label, amount in value.items()]
-        return mass_from_entries(frame, entries, node.name, node.normalized)
+        masks = list(map(frame.mask, value))
+        return frames.written_mass(frame, masks, list(value.values()), node.name, node.normalized)
     if not kinds.TABLE.accepts(value):
         raise EvlangError(
             f"a mass cannot be made of {kind_of(value)}",
@@ -107,23 +110,41 @@ def mass(node: s.MassOf, scope: Scope, evaluate: Evaluate) -> Mass:
         raise EvlangError(
             f"this table holds {len(rows):,} masses, not one", "declare it with `sources`"
         )
-    return rows[1]
+    return rows.member(1)
 
 
-def _sources(value: Any, on: s.Name | None, clauses: dict[str, Any], scope: Scope) -> Sources:
+def _moved(evidence: Mass | Sources, frame: Frame) -> Mass | Sources:
+    """`on` says outright that evidence with the same labels is about this variable."""
+    if evidence.frame.names != frame.names:
+        common_frame([evidence.frame, frame])
+    moved = copy(evidence)
+    moved.frame = frame
+    return moved
+
+
+def _sources(header: Header, value: Value) -> Value:
+    clauses = header.clauses
     if not kinds.SOURCES.accepts(value):
         table = kinds.TABLE.take(value, "`sources`")
         return sources_from_table(
-            _frame(on, scope), table, clauses.get("case"), "normalized" in clauses
+            header.frame(), table, clauses.get("case"), "normalized" in clauses
         )
     if "case" in clauses:
         raise EvlangError("`case` groups the rows of a table, and these are masses already")
-    sources: Sources = kinds.SOURCES.convert(value)
-    common_frame([sources.frame, _frame(on, scope) if on else sources.frame])
-    return sources
+    sources = kinds.SOURCES.convert(value)
+    return _moved(sources, header.frame()) if "on" in clauses else sources
 
 
-def _fuzzy(name: str, ends: Any, terms: Any) -> Fuzzy:
+def _table(header: Header, value: Value) -> Table:
+    given = header.clauses
+    cost = kinds.LABELS.take(given["cost"], "`cost`") if "cost" in given else None
+    return kinds.TABLE.take(value, "`table`").with_roles(
+        given.get("key"), given.get("decision"), cost
+    )
+
+
+def _fuzzy(header: Header, terms: Value) -> Fuzzy:
+    name, ends = header.name, header.clauses["in"]
     if not (
         isinstance(ends, list)
         and len(ends) == 2
@@ -141,7 +162,17 @@ def _fuzzy(name: str, ends: Any, terms: Any) -> Fuzzy:
                 f"the term `{label}` is {kind_of(term)}, not a shape",
                 "use `gauss`, `triangle`, `trapezoid`, `bell` or `sigmoid`",
             )
-    return Fuzzy(name, ends[0], ends[1], terms)
+    return frames.FuzzyVariable(name, ends[0], ends[1], terms)
+
+
+_DECLARERS: dict[str, tuple[Callable[[Header, Value], Value], Test | None]] = {
+    "frame": (lambda h, value: frames.Frame(kinds.LABELS.take(value, "a frame"), h.name), None),
+    "sources": (_sources, kinds.SOURCES.accepts),
+    "table": (_table, lambda value: False),
+    "matter": (lambda header, value: Matter(kinds.TABLE.take(value, "`matter`")), None),
+    "fuzzy": (_fuzzy, None),
+}
+"""What makes each value, and what it takes with its cases; None if it must not have any."""
 
 
 def rules(node: s.RulesOf, scope: Scope, evaluate: Evaluate) -> Rules:
@@ -171,7 +202,7 @@ def rules(node: s.RulesOf, scope: Scope, evaluate: Evaluate) -> Rules:
             conclusion = {_mask(output, body): 1.0}
         else:
             stated = evaluate(s.MassOf(body.place, first, False, body), scope)
-            if stated.cases:
+            if not isinstance(stated, Mass) or stated.cases:
                 raise EvlangError("a rule's masses cannot differ from case to case").at(body.place)
             masks = [_mask(output, entry.key) for entry in body.entries]
             conclusion = {mask: m for mask in masks if (m := float(stated.masses.of(mask)[0]))}

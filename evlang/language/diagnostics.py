@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from evlang.display.cells import harmless, width
-from evlang.engine.errors import EvlangError, Place
+from evlang.base.errors import EvlangError, Place
+from evlang.display.spelling import harmless, width
 
 _CONTEXT = 60
 """How many characters of a long line to show on each side."""

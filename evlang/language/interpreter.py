@@ -7,19 +7,24 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from evlang.engine import working
-from evlang.engine.errors import Place
-from evlang.engine.limits import guarded
-from evlang.engine.tables.exchange import from_python, to_python
-from evlang.engine.working import Heading, Working
+from evlang.base import working
+from evlang.base.context import setting
+from evlang.base.errors import Place
+from evlang.base.limits import guarded
+from evlang.base.notes import quietly
+from evlang.base.working import Heading, Working
 from evlang.language import syntax as s
 from evlang.language.assertions import verify
 from evlang.language.checker import check
 from evlang.language.declarations import declare
 from evlang.language.evaluator import Evaluator
-from evlang.language.scope import FOLDER, FRAME, Function, Scope
+from evlang.language.scope import FRAME, Function, Scope
 from evlang.language.scripts import Script, load_used
-from evlang.library.files import NOTHING
+from evlang.library.general.files import NOTHING
+from evlang.runtime.kinds import KEY
+from evlang.runtime.outcomes import announce
+from evlang.values.exchange import from_python, to_python
+from evlang.values.value import Value
 
 
 class _Made(NamedTuple):
@@ -27,7 +32,7 @@ class _Made(NamedTuple):
 
     binding: s.Binding
     scope: Scope
-    file_results: list[Any]
+    file_results: list[Value]
 
 
 class Interpreter:
@@ -43,7 +48,7 @@ class Interpreter:
     def __getitem__(self, name: str) -> Any:
         return to_python(self.scope[name])
 
-    def __setitem__(self, name: str, value: Any) -> None:
+    def __setitem__(self, name: str, value: object) -> None:
         self.scope[name] = from_python(value)
         self._made.pop(name, None)
 
@@ -74,12 +79,12 @@ class Interpreter:
             self.scope, self._made = Scope(names), made
             raise
 
-    def execute(self, script: Script, users: tuple[Path, ...] = ()) -> Iterator[Any]:
+    def execute(self, script: Script, users: tuple[Path, ...] = ()) -> Iterator[Value | Heading]:
         """Check the whole script, then run it, giving each value to print as it comes."""
         for error in check(script, self.scope, users):
             raise error
         inner = (*users, script.path) if script.path else users
-        self.scope[FOLDER] = script.folder
+        self.scope.folder = script.folder
         for statement in script.statements:
             self.running, self._evaluate.file_results = statement.place, []
             with guarded(statement.place):
@@ -88,17 +93,18 @@ class Interpreter:
 
     def _statement(
         self, statement: s.Statement, folder: Path, users: tuple[Path, ...]
-    ) -> list[Any]:
+    ) -> list[Value | Heading]:
         scope, evaluate = self.scope, self._evaluate
         match statement:
             case s.Show(_, value):
-                return [evaluate(value, scope)]
+                announce(result := evaluate(value, scope))
+                return [result]
             case s.Explain(_, value):
                 return self._explain(value)
             case s.Assertion():
                 verify(statement, scope, evaluate)
             case s.Definition(_, name):
-                scope[name.name] = Function(statement, scope, evaluate)
+                scope[name.name] = Function(statement, scope, evaluate.unsettled)
                 self._made.pop(name.name, None)
             case s.Binding():
                 self._bind(statement)
@@ -108,6 +114,7 @@ class Interpreter:
 
     def _bind(self, binding: s.Binding) -> None:
         name, value = binding.name.name, declare(binding, self.scope, self._evaluate)
+        announce(value)
         made = _Made(binding, self.scope.captured(binding), self._evaluate.file_results)
         alias = binding.value.name if isinstance(binding.value, s.Name) else ""
         self._made[name], self.scope[name] = self._made.get(alias, made), value
@@ -119,31 +126,34 @@ class Interpreter:
         other._evaluate = self._evaluate
         silent = [each for each in script.statements if not isinstance(each, s.Show | s.Explain)]
         list(other.execute(script._replace(statements=tuple(silent)), users))
-        del other.scope[FOLDER]
         self._made = {n: made for n, made in self._made.items() if n not in other.scope}
         self._made.update(other._made)
         self.scope.update(other.scope)
 
-    def _explain(self, node: s.Expression) -> list[Any]:
+    def _explain(self, node: s.Expression) -> list[Value | Heading]:
         """The working, then the value. `case(x, KEY)` and `x[KEY]` pick whose working it is."""
         subject, key = node, None
-        if isinstance(node, s.Call) and node.function.name == "case" and len(node.arguments) == 2:
+        if isinstance(node, s.Call) and self._picks_a_case(node):
             subject, key = node.arguments
         elif isinstance(node, s.Index):
             subject, key = node.target, node.key
         work = Working(key and self._evaluate(key, self.scope))
         made = self._made.get(subject.name) if isinstance(subject, s.Name) else None
-        with working.setting(working.listener, work):
+        with setting(working.listener, work):
             if made:
                 self._replay(made)
-            value = self._evaluate(node, self.scope)
+            announce(value := self._evaluate(node, self.scope))
         return [*work.items, Heading("result", major=True), value] if work.items else [value]
+
+    def _picks_a_case(self, call: s.Call) -> bool:
+        parameters = self.scope.function(call.function.name).signature.positional
+        return len(call.arguments) == len(parameters) == 2 and parameters[1].kind is KEY
 
     def _replay(self, made: _Made) -> None:
         evaluate = self._evaluate
         evaluate.file_results, evaluate.replaying = list(made.file_results), True
         try:
-            with working.quietly():
+            with quietly():
                 declare(made.binding, made.scope, evaluate)
         finally:
             evaluate.replaying = False

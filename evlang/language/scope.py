@@ -2,63 +2,77 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 
-from evlang.engine.errors import EvlangError, unknown
+from evlang.base.errors import EvlangError, unknown
 from evlang.language import syntax as s
 from evlang.library import FUNCTIONS
-from evlang.library.registry import call_from_python
-from evlang.library.signatures import Signature
+from evlang.runtime.calls import Options, Routine
+from evlang.runtime.signatures import Signature
+from evlang.values.value import Record, Value, kind_of
 
-# Kept among the names, so that a function remembers them as it does the others.
+# Kept among the names, so that a function remembers it as it does the others.
 FRAME = "<the frame declared last>"
-FOLDER = "<the script's folder>"
 
 
-class Scope(dict[str, Any]):
-    def __init__(self, names: Any = (), parent: Scope | None = None) -> None:
-        super().__init__(names)
+class Scope(dict[str, Value]):
+    def __init__(
+        self, names: Mapping[str, Value] | None = None, parent: Scope | None = None
+    ) -> None:
+        super().__init__(names or ())
         self.parent = parent
+        self.folder: Path = Path() if parent is None else parent.folder
+        """Where paths count from."""
 
-    def __missing__(self, name: str) -> Any:
+    def __missing__(self, name: str) -> Value:
         if self.parent is not None:
             return self.parent[name]
         if name in FUNCTIONS:
             return FUNCTIONS[name]
         raise no_frame() if name == FRAME else unknown("name", name, self.visible())
 
-    def visible(self) -> dict[str, Any]:
-        return {name: value for name, value in self.items() if name not in (FRAME, FOLDER)}
+    def function(self, name: str) -> Routine:
+        """A variable hides no builtin, or `weights = weights(t)` would spoil the next call."""
+        if isinstance(value := self[name], Routine):
+            return value
+        if name not in FUNCTIONS:
+            raise EvlangError(f"`{name}` is {kind_of(value)}, not a function")
+        return FUNCTIONS[name]
 
-    def captured(self, node: tuple[Any, ...]) -> Scope:
-        """The names that a node mentions, as they stand now."""
-        names = {FRAME, FOLDER, *(part.name for part in s.walk(node) if type(part) is s.Name)}
-        return Scope({name: self[name] for name in names if name in self})
+    def visible(self) -> Record:
+        return {name: value for name, value in self.items() if name != FRAME}
+
+    def counting_from(self, folder: Path) -> Scope:
+        scope = Scope(parent=self)
+        scope.folder = folder
+        return scope
+
+    def captured(self, node: s.Statement) -> Scope:
+        """The names that a statement mentions, as they stand now."""
+        names = {FRAME, *(part.name for part in s.walk(node) if type(part) is s.Name)}
+        scope = Scope({name: self[name] for name in names if name in self})
+        scope.folder = self.folder
+        return scope
+
+
+Evaluate = Callable[[s.Expression, Scope], Value]
 
 
 def no_frame() -> EvlangError:
     return EvlangError("no frame has been declared yet", "first write `frame F = {a, b, c}`")
 
 
-class Function:
+class Function(Routine):
     """What `def` makes."""
 
-    def __init__(
-        self, definition: s.Definition, scope: Scope, evaluate: Callable[[s.Expression, Scope], Any]
-    ):
+    def __init__(self, definition: s.Definition, scope: Scope, evaluate: Evaluate) -> None:
         self.body, self.scope, self.evaluate = definition.body, scope.captured(definition), evaluate
         self.parameters = [parameter.name for parameter in definition.parameters]
         self.signature = Signature.plain(definition.name.name, self.parameters)
 
-    def __call__(self, /, *arguments: Any, **options: Any) -> Any:
-        return call_from_python(self.call, arguments, options)
-
-    def call(self, arguments: list[Any], options: dict[str, Any]) -> Any:
+    def call(self, arguments: Sequence[Value], options: Options) -> Value:
         if options or len(arguments) != len(self.parameters):
             self.signature.check_call(len(arguments), options)
         names = dict(zip(self.parameters, arguments), **options)
         return self.evaluate(self.body, Scope(names, self.scope))
-
-    def __repr__(self) -> str:
-        return str(self.signature)

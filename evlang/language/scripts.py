@@ -5,11 +5,11 @@ from __future__ import annotations
 from pathlib import Path
 from typing import NamedTuple
 
-from evlang.engine.errors import EvlangError, Place, suggest
-from evlang.engine.labels import quoted
+from evlang.base.errors import EvlangError, Place, suggest
 from evlang.files.paths import File
 from evlang.language import syntax as s
 from evlang.language.parser import parse
+from evlang.values.labels import quoted
 
 
 def script_text(file: File) -> str:
@@ -56,7 +56,7 @@ class Script(NamedTuple):
                     )
                 plain = statement.keyword == "mass" and isinstance(value, s.Record)
                 statements[position] = statement._replace(
-                    value=value if plain else s.Outside(value.place, value, folder)
+                    value=value if plain else s.FromCommandLine(value.place, value, folder)
                 )
                 return self._replace(statements=tuple(statements))
         names = [

@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from evlang.engine.errors import Place
+from evlang.base.errors import Place
+from evlang.values.value import Value
 
 
 class Constant(NamedTuple):
     """A number, text, truth, `*`, label or set of labels."""
 
     place: Place
-    value: Any
+    value: Value
 
 
 class Name(NamedTuple):
@@ -122,7 +123,7 @@ class Operation(NamedTuple):
     options: tuple[Option, ...]
 
 
-class Outside(NamedTuple):
+class FromCommandLine(NamedTuple):
     """An expression from the command line, whose paths count from another folder."""
 
     place: Place
@@ -171,7 +172,7 @@ Expression = (
     | Index
     | Call
     | Operation
-    | Outside
+    | FromCommandLine
     | RulesOf
 )
 
@@ -217,15 +218,19 @@ class Use(NamedTuple):
 Statement = Binding | Definition | Show | Explain | Assertion | Use
 
 
-def children(node: tuple[Any, ...]) -> Iterator[Any]:
-    for part in node[1:]:
+Node = Statement | Expression | Loop | Entry | Option | TermTest | Connective | RuleOf
+
+
+def children(node: Node) -> Iterator[Node]:
+    parts: tuple[Any, ...] = node[1:]
+    for part in parts:
         if type(part) is tuple:
-            yield from (item for item in part if isinstance(item, tuple))
-        elif isinstance(part, tuple):
+            yield from (item for item in part if not isinstance(item, str))
+        elif hasattr(part, "place"):
             yield part
 
 
-def walk(node: tuple[Any, ...]) -> Iterator[Any]:
+def walk(node: Node) -> Iterator[Node]:
     pending = [node]
     while pending:
         yield (node := pending.pop())

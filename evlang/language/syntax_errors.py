@@ -9,10 +9,11 @@ from typing import Any
 
 from lark import Token, UnexpectedInput, UnexpectedToken
 
-from evlang.engine.errors import EvlangError, Place, nearest
-from evlang.engine.labels import RESERVED, WORD
+from evlang.base.errors import EvlangError, Place, nearest
+from evlang.base.keywords import RESERVED, STATEMENT_WORDS
 from evlang.language.builder import reserved_error
 from evlang.library import OPERATORS
+from evlang.values.labels import WORD
 
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _LOOKALIKES = {
@@ -34,19 +35,6 @@ _HABITS = {
     "|": "a pipe is `|>`; a table's rows go in braces, and each starts and ends with `|`",
     "%": "write a share as a fraction: 0.5 for 50%",
 }
-_KEYWORDS = (
-    "frame",
-    "mass",
-    "sources",
-    "table",
-    "matter",
-    "fuzzy",
-    "rules",
-    "def",
-    "assert",
-    "explain",
-    "use",
-)
 _OTHER_LANGUAGES = {
     **dict.fromkeys(("fn", "func", "function", "method"), "a function is `def f(x) = …`"),
     **dict.fromkeys(("for", "while"), "there are no loops; write `[f(x) for x in xs]`"),
@@ -164,7 +152,7 @@ class _Stop:
         if len(self.line) <= 1 and first in _OTHER_LANGUAGES:
             return self.unexpected(_OTHER_LANGUAGES[first])
         if len(self.line) == 1 and self.starts_value:
-            keyword = nearest(first, [*_KEYWORDS, *OPERATORS])
+            keyword = nearest(first, [*STATEMENT_WORDS, *OPERATORS])
             if keyword and keyword != first:
                 error = EvlangError(f"`{first}` is not a keyword", f"did you mean `{keyword}`?")
                 return error.at(self._place(self.previous))

@@ -1,23 +1,18 @@
 """Every operator, method and function, each declared once. Importing a module registers them."""
 
-from evlang.library import (  # noqa: F401
-    combination,
-    compare,
-    evidence,
-    files,
-    inference,
-    lists,
-    modification,
-    numbers,
-    ranking,
-    results,
-    roughsets,
-    source_weights,
-    table_methods,
-    tables,
-    terms,
-    validation,
-)
-from evlang.library.registry import FUNCTIONS, OPERATORS
+from importlib import import_module
+
+from evlang.runtime.registry import FUNCTIONS, OPERATORS
+
+# In the order of the reference. An operator's first method for a kind of operand is its default.
+_MODULES = {
+    "evidence": ("combine", "modify", "measures", "compare"),
+    "general": ("numbers", "lists", "files", "weight", "rank", "results", "cases"),
+    "tables": ("rows_and_columns", "fill", "reduce", "rough_sets"),
+    "models": ("learn", "infer", "inspection", "validation", "terms"),
+}
+for _folder, _names in _MODULES.items():
+    for _name in _names:
+        import_module(f"{__name__}.{_folder}.{_name}")
 
 __all__ = ["FUNCTIONS", "OPERATORS"]

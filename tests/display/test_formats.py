@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import evlang
+from evlang.frontends.topics import SAMPLES
 from evlang.language.diagnostics import draw
-from evlang.library.topics import SAMPLES
 
 CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202e]")
 CODES = "a\x1b[2J\x07\x9b\r\u202eb"

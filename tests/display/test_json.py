@@ -5,7 +5,7 @@ import json
 import pytest
 
 import evlang
-from evlang.library.topics import SAMPLES
+from evlang.frontends.topics import SAMPLES
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 import evlang
-from evlang.library.topics import SAMPLES
+from evlang.frontends.topics import SAMPLES
 
 PICTURES = {
     "m": ["belief", "plausibility", "pignistic"],

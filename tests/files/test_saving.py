@@ -11,7 +11,7 @@ import pytest
 
 import evlang
 from evlang import EvlangError
-from evlang.library.topics import SAMPLES
+from evlang.frontends.topics import SAMPLES
 
 FORMULAS = ["=1+1", "+A1", "-A1", "@SUM(A1)", "\t=1", "\r=1", '=HYPERLINK("x")', "{=1+1}"]
 TEXTS = {

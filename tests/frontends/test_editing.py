@@ -9,7 +9,7 @@ from pygments.token import Comment, Error, Keyword, Name, Number, String
 from evlang.frontends.completion import EvlangCompleter
 from evlang.frontends.reference import entries
 from evlang.frontends.repl import COMMANDS
-from evlang.library.topics import SAMPLES
+from evlang.frontends.topics import SAMPLES
 
 
 @pytest.fixture

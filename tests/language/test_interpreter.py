@@ -4,7 +4,7 @@ import pytest
 
 import evlang
 from evlang import EvlangError
-from evlang.engine.labels import RESERVED
+from evlang.base.keywords import RESERVED
 from evlang.language.checker import check
 from evlang.language.parser import parse
 from evlang.language.scripts import Script

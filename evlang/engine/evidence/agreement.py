@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from evlang.engine import limits
-from evlang.engine.arrays import Array, slices
+from evlang.base import limits
+from evlang.base.arrays import Array, slices
 from evlang.engine.evidence.layout import Block
 from evlang.engine.evidence.storage import Masses
 

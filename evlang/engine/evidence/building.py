@@ -5,22 +5,23 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from math import fsum
-from typing import Any
 
 import numpy as np
 
-from evlang.engine.arrays import ROUNDOFF, Array, slices
-from evlang.engine.cases import Cases, Notes, PerCase, aligned, cases_of, fail, first_notes
-from evlang.engine.columns import Numbers, is_number
-from evlang.engine.errors import EvlangError
+from evlang.base.arrays import ROUNDOFF, Array, slices
+from evlang.base.errors import EvlangError
 from evlang.engine.evidence.frame import Frame
 from evlang.engine.evidence.layout import Layout
 from evlang.engine.evidence.mass import Mass
 from evlang.engine.evidence.sources import Sources
 from evlang.engine.evidence.storage import Dense, Masses, from_matrix, require_dense, suits_dense
-from evlang.engine.values import kind_of
+from evlang.values.carriers import PerCase, cases_of
+from evlang.values.cases import Cases
+from evlang.values.columns import Numbers
+from evlang.values.failures import fail
+from evlang.values.value import Object, Value, is_number, kind_of
 
-REST = object()
+REST = Object()
 """Stands for what the other masses of a literal leave."""
 DUST = 8 * ROUNDOFF
 _PRINTED = 0.001 + 1e-12
@@ -80,17 +81,16 @@ def checked(masses: Masses, normalized: bool, whose: Callable[[int], str], keywo
     return rescaled(masses)
 
 
-def vacuous_where(masses: Masses, notes: Notes) -> Masses:
+def vacuous_where(masses: Masses, lost: Array) -> Masses:
     """With a stand-in for each row that has no answer, so that later steps meet no NaN."""
-    if notes is None:
+    if not lost.any():
         return masses
-    failed = notes.codes >= 0
-    cleared = masses.with_values(np.where(masses.spread(failed), 0.0, masses.values))
-    return cleared.plus_at(2**masses.size - 1, 1.0 * failed)
+    cleared = masses.with_values(np.where(masses.spread(lost), 0.0, masses.values))
+    return cleared.plus_at(2**masses.size - 1, 1.0 * lost)
 
 
 def mass_from_entries(
-    frame: Frame, entries: Sequence[tuple[int, Any]], name: str = "", normalized: bool = False
+    frame: Frame, entries: Sequence[tuple[int, Value]], name: str = "", normalized: bool = False
 ) -> Mass:
     """A mass from (set, mass) pairs. A mass may be a number for each case, or REST."""
     masks = [mask for mask, _ in entries]
@@ -101,19 +101,17 @@ def mass_from_entries(
     if frame.size <= 5 and (plain := _plainly_right(frame, masks, amounts)):
         return plain
     cases = cases_of(amounts)
-    amounts = aligned(amounts, cases) if cases else amounts
-    values = np.zeros((len(masks), cases.count if cases else 1))
-    notes, rests = None, []
+    values, rests = np.zeros((len(masks), cases.count if cases else 1)), []
     for position, amount in enumerate(amounts):
         if amount is REST:
             rests.append(position)
-        elif is_number(amount) or isinstance(amount, np.number):
+        elif is_number(amount):
             values[position] = amount
         elif isinstance(amount, PerCase) and isinstance(amount.column, Numbers):
-            values[position], notes = amount.column.values, first_notes([notes, amount.notes])
+            values[position] = amount.column.values
+            fail(amount.column.missing(), _no_number(frame, masks[position], None), cases)
         else:
-            spelt = frame.spell(masks[position])
-            raise EvlangError(f"the mass of `{spelt}` is {kind_of(amount)}, not a number")
+            raise _no_number(frame, masks[position], amount)
     if len(rests) > 1:
         raise EvlangError("only one set can take the `rest`")
     if rests:
@@ -122,24 +120,28 @@ def mass_from_entries(
     masses = from_matrix(frame.size, masks, values)
     whose = f" of `{name}`" if name else ""
     keyword = f"mass {name} normalized = …" if name else "mass normalized {…}"
+    lost = np.zeros(masses.count, bool)
     for rows, error in faults(masses, normalized, lambda row: whose, keyword):
-        if rows.any():
-            general = EvlangError("the masses are negative, missing or do not sum to 1")
-            notes = fail(rows, general if cases else error(0), cases, notes)
-    return Mass(frame, rescaled(vacuous_where(masses, notes)), cases, notes)
+        fail(rows, error, cases)
+        lost |= rows
+    return Mass(frame, rescaled(vacuous_where(masses, lost)), cases)
 
 
-def _plainly_right(frame: Frame, masks: list[int], amounts: list[Any]) -> Mass | None:
+def _no_number(frame: Frame, mask: int, amount: Value) -> EvlangError:
+    return EvlangError(f"the mass of `{frame.spell(mask)}` is {kind_of(amount)}, not a number")
+
+
+def _plainly_right(frame: Frame, masks: list[int], amounts: list[Value]) -> Mass | None:
     """Scripts build thousands of small masses, and checks on arrays would cost ten times more."""
-    numbers = [amount for amount in amounts if amount is not REST]
-    if not all(type(x) is float and 0 <= x <= 1 for x in numbers) or len(masks) > len(numbers) + 1:
+    numbers = [x for x in amounts if type(x) is float and 0 <= x <= 1]
+    if len(numbers) + (REST in amounts) != len(masks):
         return None
     rest = _decimal_rest(numbers) if len(numbers) < len(masks) else 0.0
     if rest < 0 or 0 < rest <= DUST or abs(fsum(numbers) + rest - 1) > DUST:
         return None
     values = np.zeros((2**frame.size, 1))
     for mask, amount in zip(masks, amounts):
-        values[mask, 0] = rest if amount is REST else amount
+        values[mask, 0] = amount if isinstance(amount, float) else rest
     return Mass(frame, Dense(frame.size, values))
 
 
@@ -148,8 +150,8 @@ def _decimal_rest(masses: list[float]) -> float:
     return float(1 - sum(Decimal(repr(mass)) for mass in masses if abs(mass) < 1e9))
 
 
-def mass_from_array(frame: Frame, array: Array, normalized: bool) -> Mass:
-    array = _numbers(frame, array, (1, 2), "(2**n,) or (cases, 2**n)")
+def mass_from_array(frame: Frame, given: object, normalized: bool) -> Mass:
+    array = _numbers(frame, given, (1, 2), "(2**n,) or (cases, 2**n)")
     cases = Cases(len(array)) if array.ndim == 2 else None
     masses = _stored(frame, array.reshape(-1, 1, array.shape[-1]))
 
@@ -159,8 +161,8 @@ def mass_from_array(frame: Frame, array: Array, normalized: bool) -> Mass:
     return Mass(frame, checked(masses, normalized, whose, "normalized=True"), cases)
 
 
-def sources_from_array(frame: Frame, array: Array, normalized: bool) -> Sources:
-    array = _numbers(frame, array, (2, 3), "(sources, 2**n) or (cases, sources, 2**n)")
+def sources_from_array(frame: Frame, given: object, normalized: bool) -> Sources:
+    array = _numbers(frame, given, (2, 3), "(sources, 2**n) or (cases, sources, 2**n)")
     cases = Cases(len(array)) if array.ndim == 3 else None
     array = array.reshape(-1, *array.shape[-2:])
     count, width, _ = array.shape
@@ -172,9 +174,9 @@ def sources_from_array(frame: Frame, array: Array, normalized: bool) -> Sources:
     return Sources(frame, masses, Layout(np.full(count, width)), cases)
 
 
-def _numbers(frame: Frame, array: Array, ranks: tuple[int, int], shapes: str) -> Array:
+def _numbers(frame: Frame, given: object, ranks: tuple[int, int], shapes: str) -> Array:
     try:
-        array = np.asarray(array, float)
+        array = np.asarray(given, float)
     except (TypeError, ValueError) as error:
         raise EvlangError(f"expected an array of masses with shape {shapes}") from error
     require_dense(frame.size, 1)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from evlang.engine.arrays import ROUNDOFF, Array
+from evlang.base.arrays import ROUNDOFF, Array
 from evlang.engine.evidence.conjunction import conjoin, unnormalized
 from evlang.engine.evidence.lattice import Lattice, smallest_lattice
 from evlang.engine.evidence.layout import Block

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evlang.engine import limits
-from evlang.engine.arrays import ROUNDOFF, Array, slices
+from evlang.base import limits
+from evlang.base.arrays import ROUNDOFF, Array, slices
 from evlang.engine.evidence.lattice import Lattice, PowerSet, closure
 from evlang.engine.evidence.layout import Block
 from evlang.engine.evidence.products import Crowded, dense_product, sparse_product

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from evlang.engine.arrays import Array
+from evlang.base.arrays import Array
 from evlang.engine.evidence.conjunction import conjoin
 from evlang.engine.evidence.layout import Block
 from evlang.engine.evidence.measures import pignistic

@@ -2,33 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from evlang.engine import limits
-from evlang.engine.arrays import Array
-from evlang.engine.columns import Column, Labels, column_of
-from evlang.engine.errors import EvlangError, unknown
+from evlang.base import limits
+from evlang.base.arrays import Array
+from evlang.base.errors import EvlangError, unknown
 from evlang.engine.evidence import sets
-from evlang.engine.labels import Label, LabelSet, label_text
-from evlang.engine.tables.exchange import table_from_python
-from evlang.engine.tables.table import Table
-from evlang.engine.values import Value, kind_of
-
-if TYPE_CHECKING:
-    from evlang.engine.evidence.mass import Mass
-    from evlang.engine.evidence.sources import Sources
+from evlang.values.columns import Column, Labels, column_of
+from evlang.values.labels import Label, LabelSet, label_text
+from evlang.values.table import Structure, Table
+from evlang.values.value import Value, kind_of
 
 
-class Frame(Value):
+class Frame(Structure):
     kind = "a frame"
 
-    def __init__(self, hypotheses: Iterable[Label], name: str | None = None) -> None:
+    def __init__(self, hypotheses: Iterable[object], name: str | None = None) -> None:
         if not isinstance(hypotheses, Iterable):
             raise EvlangError(f"a frame needs a list of hypotheses, not {kind_of(hypotheses)}")
-        self.hypotheses = tuple(h.item() if isinstance(h, np.generic) else h for h in hypotheses)
+        self.hypotheses = tuple(map(_hypothesis, hypotheses))
         self.name = name
         self.size = len(self.hypotheses)
         self.whole = (1 << self.size) - 1
@@ -37,10 +31,7 @@ class Frame(Value):
             raise EvlangError("a frame needs at least one hypothesis")
         self.names = tuple(map(label_text, self.hypotheses))
         self.bits: dict[str, int] = {}
-        for position, (label, text) in enumerate(zip(self.hypotheses, self.names)):
-            if not isinstance(label, str | int | float) or text in ("", "*"):
-                found = f"`{text}`" if isinstance(label, str) else kind_of(label)
-                raise EvlangError(f"a hypothesis is a word or a number, not {found}")
+        for position, text in enumerate(self.names):
             if self.bits.setdefault(text, 1 << position) != 1 << position:
                 raise EvlangError(f"the hypothesis `{text}` is written twice")
 
@@ -48,12 +39,17 @@ class Frame(Value):
         return self.size
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Frame) and self.names == other.names
+        return isinstance(other, Frame) and (self.name, self.names) == (other.name, other.names)
+
+    def matches(self, other: Frame) -> bool:
+        """Whether they can be one variable: the same labels, and no two different names."""
+        one_name = self.name == other.name or self.name is None or other.name is None
+        return self is other or (one_name and self.names == other.names)
 
     def __hash__(self) -> int:
         return hash(self.names)
 
-    def mask(self, subset: Any) -> int:
+    def mask(self, subset: object) -> int:
         """The bits of a label, of several labels, or of the whole frame (`*` or None)."""
         if isinstance(subset, Frame):
             subset = subset.hypotheses
@@ -86,7 +82,7 @@ class Frame(Value):
 
     def choices(self, chosen: Array, ties: bool = True) -> Column:
         """For each column of flags, the one hypothesis chosen, or else the set of them or `*`."""
-        labels: list[Any] = list(self.hypotheses)
+        labels: list[Value] = list(self.hypotheses)
         codes = np.zeros(chosen.shape[1], np.intp)
         for position in range(1, self.size):
             codes += position * chosen[position]
@@ -109,30 +105,33 @@ class Frame(Value):
     def source(self) -> str:
         return str(LabelSet(self.hypotheses))
 
-    def mass(self, masses: Mapping[Any, float] | Array, normalized: bool = False) -> Mass:
-        """A mass from {set: mass}, from an array of 2ⁿ masses, or from a row of them a case."""
-        from evlang.engine.evidence import building
 
-        if isinstance(masses, Mapping):
-            entries = [(self.mask(subset), mass) for subset, mass in masses.items()]
-            return building.mass_from_entries(self, entries, normalized=normalized)
-        return building.mass_from_array(self, masses, normalized)
-
-    def sources(self, masses: Any, normalized: bool = False, case: str | None = None) -> Sources:
-        """Sources from an array of shape (sources, 2ⁿ) or (cases, sources, 2ⁿ), or from a table."""
-        from evlang.engine.evidence import building, tabular
-
-        if case is None and not (isinstance(masses, Mapping) or hasattr(masses, "columns")):
-            return building.sources_from_array(self, masses, normalized)
-        return tabular.sources_from_table(self, table_from_python(masses), case, normalized)
+def _hypothesis(given: object) -> Label:
+    label = given.item() if isinstance(given, np.generic) else given
+    if not isinstance(label, str | int | float) or label in ("", "*"):
+        found = f"`{label}`" if isinstance(label, str) else kind_of(label)
+        raise EvlangError(f"a hypothesis is a word or a number, not {found}")
+    return label
 
 
 def common_frame(frames: Iterable[Frame]) -> Frame:
-    first, *others = frames
+    """The variable that all these are, by its name if any of them has one."""
+    common, *others = frames
     for other in others:
-        if other is not first and other != first:
+        if common.names == other.names and not common.matches(other):
             raise EvlangError(
-                f"these masses are on different frames: {first.source()} and {other.source()}",
+                f"these masses are about different variables, `{common.name}` and `{other.name}`",
+                f"if they are one, declare it once, or move a mass: `mass m on {common.name} = …`",
+            )
+        if not common.matches(other):
+            raise EvlangError(
+                f"these masses are on different frames: {common.source()} and {other.source()}",
                 "declare them `on` the same frame",
             )
-    return first
+        common = common if common.name else other
+    return common
+
+
+def is_one_variable(frames: Sequence[Frame]) -> bool:
+    named = next((frame for frame in frames if frame.name), frames[0])
+    return all(map(named.matches, frames))

@@ -11,9 +11,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from evlang.engine import limits
-from evlang.engine.arrays import Array
-from evlang.engine.errors import LimitError
+from evlang.base import limits
+from evlang.base.arrays import Array
+from evlang.base.errors import LimitError
 from evlang.engine.evidence import sets as bits
 from evlang.engine.evidence.storage import Dense, Masses, from_matrix, to_matrix
 

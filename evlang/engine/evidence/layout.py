@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evlang.engine.arrays import CACHE, Array, runs, slices
+from evlang.base.arrays import CACHE, Array, runs, slices
 from evlang.engine.evidence.storage import Masses
 
 

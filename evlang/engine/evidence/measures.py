@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from evlang.engine.arrays import Array, ratio, x_log_x
+from evlang.base.arrays import Array, ratio, x_log_x
 from evlang.engine.evidence import sets as bits
 from evlang.engine.evidence.lattice import PowerSet
 from evlang.engine.evidence.layout import Block

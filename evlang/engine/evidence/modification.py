@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from evlang.engine.arrays import Array, slices
+from evlang.base.arrays import Array, slices
 from evlang.engine.evidence import sets as bits
 from evlang.engine.evidence.storage import Dense, Masses, Sparse, build, require_dense, stack
 

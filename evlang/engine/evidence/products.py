@@ -8,8 +8,8 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from evlang.engine import limits
-from evlang.engine.arrays import CACHE, Array, runs
+from evlang.base import limits
+from evlang.base.arrays import CACHE, Array, runs
 from evlang.engine.evidence import sets as bits
 from evlang.engine.evidence.layout import Block
 from evlang.engine.evidence.storage import Masses, Sparse
@@ -46,7 +46,7 @@ def sparse_product(block: Block, most_pairs: float = np.inf) -> tuple[Masses, Ar
         Scaled(block.masses.sparse()),
         block,
         Scaled.take,
-        lambda a, b: _meet(a, b, most_pairs),
+        lambda a, b: _intersected(a, b, most_pairs),
         lambda part: len(part.masses.rows) > 64 * part.masses.count,
     )
     if block.width == block.copies == 1:
@@ -99,7 +99,8 @@ def _fold(
 
     while width > 2 and not heavy(rows):
         half = width // 2
-        later += [sources(width - 1, width)] * (width % 2)
+        if width % 2:
+            later.append(sources(width - 1, width))
         rows, width = meet(sources(0, half), sources(half, 2 * half)), half
     once = sources(0, 1)
     for other in [*(sources(place, place + 1) for place in range(1, width)), *reversed(later)]:
@@ -123,7 +124,8 @@ def pair_up(a: Sparse, b: Sparse) -> Iterator[tuple[Array, Array]]:
             yield np.repeat(left, partners[left]), runs(b.starts[a.rows[left]], partners[left])
 
 
-def _meet(a: Scaled, b: Scaled, most_pairs: float) -> Scaled:
+def _intersected(a: Scaled, b: Scaled, most_pairs: float) -> Scaled:
+    """In each row, the product of every pair of masses, on the intersection of their sets."""
     left, right = a.masses, b.masses
     pairs = np.diff(left.starts) * np.diff(right.starts)
     if pairs.mean() > most_pairs:

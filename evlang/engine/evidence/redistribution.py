@@ -6,9 +6,9 @@ from contextlib import suppress
 
 import numpy as np
 
-from evlang.engine import limits
-from evlang.engine.arrays import CACHE, ROUNDOFF, Array, reciprocal_nodes, slices
-from evlang.engine.errors import LimitError
+from evlang.base import limits
+from evlang.base.arrays import CACHE, ROUNDOFF, Array, reciprocal_nodes, slices
+from evlang.base.errors import LimitError
 from evlang.engine.evidence import sets as bits
 from evlang.engine.evidence.conjunction import conjoin
 from evlang.engine.evidence.lattice import Lattice, smallest_lattice

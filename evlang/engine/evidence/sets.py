@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from evlang.engine.arrays import Array, runs, slices
+from evlang.base.arrays import Array, runs, slices
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 

@@ -3,31 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import Self
 
 import numpy as np
 
-from evlang.engine.arrays import Array, ratio
-from evlang.engine.cases import (
-    Cased,
-    Cases,
-    Notes,
-    cases_of,
-    fail,
-    first_notes,
-    select_notes,
-)
-from evlang.engine.columns import Column, Labels, Numbers, joined
-from evlang.engine.errors import EvlangError, plural, unknown
-from evlang.engine.evidence.frame import Frame, common_frame
+from evlang.base.arrays import Array, ratio
+from evlang.base.errors import EvlangError, plural, unknown
+from evlang.engine.evidence.frame import Frame, common_frame, is_one_variable
 from evlang.engine.evidence.layout import Block, Layout
 from evlang.engine.evidence.mass import Mass, long_columns, mass_columns
 from evlang.engine.evidence.storage import Masses, stack
-from evlang.engine.labels import label_text
-from evlang.engine.tables.table import Table, free_name
+from evlang.values.carriers import CaseRows, cases_of
+from evlang.values.cases import Cases
+from evlang.values.columns import Column, Labels, Numbers, joined
+from evlang.values.failures import fail
+from evlang.values.labels import label_text
+from evlang.values.ragged import CaseList, Ragged
+from evlang.values.table import free_name
+from evlang.values.value import is_number
 
 
-class Sources(Cased):
+class Sources(Ragged):
     """`masses`, `names` and `weights` have one entry for each row of the layout."""
 
     kind = "sources"
@@ -38,12 +34,11 @@ class Sources(Cased):
         masses: Masses,
         layout: Layout,
         cases: Cases | None = None,
-        notes: Notes = None,
         names: Column | None = None,
         weights: Array | None = None,
     ) -> None:
         self.frame, self.masses, self.layout = frame, masses, layout
-        self.cases, self.notes, self.names, self.weights = cases, notes, names, weights
+        self.cases, self.names, self.weights = cases, names, weights
 
     @staticmethod
     def join(parts: Sequence[Mass | Sources], names: Sequence[str] | None = None) -> Sources:
@@ -56,14 +51,13 @@ class Sources(Cased):
         if cases:
             parts = [part.over(cases) for part in parts]
         masses = stack([part.masses for part in parts])
-        notes = first_notes(part.notes for part in parts)
         lone = (
             isinstance(p, Mass) or (names and p.layout.width == 1 and p.weights is None)
             for p in parts
         )
         if all(lone):
             labels = Labels(np.arange(len(parts)).repeat(count), names) if names else None
-            return Sources(frame, masses, Layout(np.full(count, len(parts))), cases, notes, labels)
+            return Sources(frame, masses, Layout(np.full(count, len(parts))), cases, labels)
         groups = [part if isinstance(part, Sources) else Sources.join([part]) for part in parts]
         if any(group.weights is not None for group in groups) and len(groups) > 1:
             raise EvlangError(
@@ -78,36 +72,50 @@ class Sources(Cased):
         layout = Layout(before)
         order = layout.arrange(np.concatenate(owners), np.concatenate(places))
         named = joined(labels_of).take(order)
-        return Sources(frame, masses.take(order), layout, cases, notes, named, groups[0].weights)
+        return Sources(frame, masses.take(order), layout, cases, named, groups[0].weights)
 
-    @staticmethod
-    def concatenate(parts: Sequence[Sources]) -> Sources:
-        """The cases of all parts, one after another. All are weighted, or none."""
+    def concatenate(self, others: Sequence[Self]) -> Self | None:
+        parts = [self, *others]
+        weighted = {part.weights is not None for part in parts}
+        if len(weighted) > 1 or not is_one_variable([part.frame for part in parts]):
+            return None
         layout = Layout(np.concatenate([part.layout.counts for part in parts]))
-        starts = np.cumsum([0, *(part.count for part in parts)])
-        owners = [p.layout.spread(np.arange(p.count)) + start for p, start in zip(parts, starts)]
+        starts = np.cumsum([0, *(len(part.counts) for part in parts)])
+        owners = [
+            p.layout.spread(np.arange(len(p.counts))) + start for p, start in zip(parts, starts)
+        ]
         order = layout.arrange(
             np.concatenate(owners), np.concatenate([p.layout.places for p in parts])
         )
         weights = [part.weights for part in parts if part.weights is not None]
-        return Sources(
+        return type(self)(
             common_frame(part.frame for part in parts),
             stack([part.masses for part in parts]).take(order),
             layout,
-            Cases(len(layout.counts)),
             names=joined([part.labels for part in parts]).take(order),
             weights=np.concatenate(weights)[order] if weights else None,
         )
 
-    def changed(self, **parts: Any) -> Sources:
-        return Sources(**(vars(self) | parts))
+    @property
+    def counts(self) -> Array:  # type: ignore[override]
+        return self.layout.counts
 
-    def weighted(self, weights: Array) -> Sources:
+    def with_masses(self, masses: Masses) -> Self:
+        return type(self)(self.frame, masses, self.layout, self.cases, self.names, self.weights)
+
+    def with_weights(self, weights: Array | None) -> Self:
+        return type(self)(self.frame, self.masses, self.layout, self.cases, self.names, weights)
+
+    def pooled(self) -> Masses:
+        """For each case, the sum of its sources."""
+        return self.with_weights(None).fused(lambda block: block.masses.folded(block.width))
+
+    def weighted(self, weights: Array) -> Self:
         """With these weights, times any that there are, rescaled to sum 1 in each case."""
         weights = weights if self.weights is None else weights * self.weights
         totals = self.layout.reduce(np.add, weights)
-        notes = fail(totals == 0, EvlangError("the weights are all zero"), self.cases, self.notes)
-        return self.changed(weights=ratio(weights, self.layout.spread(totals), 1.0), notes=notes)
+        fail(totals == 0, EvlangError("the weights are all zero"), self.cases)
+        return self.with_weights(ratio(weights, self.layout.spread(totals), 1.0))
 
     def shares(self) -> Array:
         """The weights, or equal ones."""
@@ -145,25 +153,24 @@ class Sources(Cased):
             shares, grids[block.width] = np.hsplit(grids[block.width], [block.cases])
             yield block.masses.scaled(shares.ravel()).folded(block.width), block.width
 
-    def select(self, positions: Array, cases: Cases | None) -> Sources:
-        return self._subset(positions, self.layout.counts[positions], cases)
+    def _at(self, positions: Array) -> Self:
+        return self._subset(positions, self.counts[positions], None)
 
-    def head(self, count: int) -> Sources:
+    def head(self, count: int) -> Self:
         if count < 1:
             raise EvlangError("`head` must keep at least one source")
         counts = np.minimum(self.layout.counts, min(count, self.masses.count))
         first = self._subset(np.arange(self.count), counts, self.cases)
         return first if first.weights is None else first.weighted(np.ones(first.masses.count))
 
-    def _subset(self, positions: Array, counts: Array, cases: Cases | None) -> Sources:
+    def _subset(self, positions: Array, counts: Array, cases: Cases | None) -> Self:
         layout = Layout(counts)
         rows = self.layout.row(layout.spread(positions), layout.places)
-        return Sources(
+        return type(self)(
             self.frame,
             self.masses.take(rows),
             layout,
             cases,
-            select_notes(self.notes, positions),
             None if self.names is None else self.names.take(rows),
             None if self.weights is None else self.weights[rows],
         )
@@ -176,70 +183,76 @@ class Sources(Cased):
         labels = self.labels
         return list(map(label_text, labels.take(labels.distinct[1])))
 
-    def rows_named(self, name: object) -> Array:
-        """For each case, the row of the source with this name, or −1."""
+    def member(self, which: object) -> Mass:
+        """A source by its name, or by its place, counted from 1."""
+        rows = self._rows_named(which) if isinstance(which, str) else self._rows_at(which)
+        return Mass(self.frame, self.masses.take(np.maximum(rows, 0)), self.cases)
+
+    def _rows_named(self, name: str) -> Array:
         labels = self.labels
-        first = labels.find(name)
-        if first is None:
-            raise unknown("source", label_text(name), self.distinct_labels())
+        if (first := labels.find(name)) is None:
+            raise unknown("source", name, self.distinct_labels())
         hits = labels.distinct[0] == labels.distinct[0][first]
-        if self.layout.reduce(np.add, hits).max() > 1:
-            raise EvlangError(
-                f"several sources are named `{label_text(name)}`", "take them by position: `s[1]`"
-            )
+        times = self.layout.reduce(np.add, hits)
+        several = EvlangError(
+            f"several sources are named `{name}`", "take them by position: `s[1]`"
+        )
+        if times.min() > 1:
+            raise several
+        fail(times > 1, several, self.cases)
+        fail(times == 0, unknown("source", name, ()), self.cases)
         return self.layout.reduce(np.maximum, np.where(hits, np.arange(len(hits)), -1))
 
-    def __getitem__(self, which: Any) -> Mass:
-        """A source by its name, or by its place, counted from 1."""
-        everyone, most = np.arange(self.count), int(self.layout.counts.max())
-        if isinstance(which, str):
-            rows = self.rows_named(which)
-        elif isinstance(which, int | float) and which == int(which) and 1 <= which <= most:
-            rows = np.where(
-                which <= self.layout.counts, self.layout.row(everyone, int(which) - 1), -1
+    def _rows_at(self, place: object) -> Array:
+        def absent(case: int) -> EvlangError:
+            among = plural(int(self.counts[case]), "source")
+            return EvlangError(
+                f"there is no source {label_text(place)} among {among}", "sources count from 1"
             )
-        else:
-            raise EvlangError(
-                f"there is no source {label_text(which)} among {plural(most, 'source')}",
-                "sources count from 1",
-            )
-        absent = EvlangError(f"it has no source `{label_text(which)}`")
-        notes = fail(rows < 0, absent, self.cases, self.notes)
-        return Mass(self.frame, self.masses.take(np.maximum(rows, 0)), self.cases, notes)
+
+        wanted = int(place) if is_number(place) and 1 <= place < 1e15 and place == int(place) else 0
+        lacking = (self.counts < wanted) | (not wanted)
+        if lacking.all() and self.layout.width:
+            raise absent(0)
+        fail(lacking, absent, self.cases)
+        return np.where(lacking, 0, self.layout.row(np.arange(self.count), wanted - 1))
+
+    def members(self) -> list[Mass]:
+        """Of cases with equally many sources."""
+        block = Block(self.masses, len(self))
+        return [Mass(self.frame, block.source(place), self.cases) for place in range(len(self))]
+
+    def listed(self) -> CaseList:
+        rows = self.layout.row(*self.layout.listing())
+        return CaseList(
+            Mass(self.frame, self.masses.take(rows), Cases(len(rows))), self.counts, self.cases
+        )
 
     def __len__(self) -> int:
         if self.layout.width is None:
             raise EvlangError(
-                "the cases have different numbers of sources, so these cannot be taken one by one",
+                "the cases have different numbers of sources",
                 "keep as many in each with `head(s, n)`, or take one case with `case(s, KEY)`",
             )
         return self.layout.width
 
-    def __iter__(self) -> Iterator[Mass]:
-        block = Block(self.masses, len(self))
-        return (Mass(self.frame, block.source(i), self.cases, self.notes) for i in range(len(self)))
+    def __bool__(self) -> bool:
+        return True
 
-    def rows(self) -> Table:
-        return self._table(mass_columns)
-
-    def records(self) -> Table:
-        return self._table(long_columns)
-
-    def _table(self, describe: Callable[..., tuple[Array, dict[str, Column]]]) -> Table:
+    def case_rows(self, exact: bool) -> CaseRows:
         cases, places = self.layout.listing()
         rows = self.layout.row(cases, places)
-        owner, columns = describe(
-            self.frame, self.masses.take(rows), select_notes(self.notes, cases)
+        owner, figures = (long_columns if exact else mass_columns)(
+            self.frame, self.masses.take(rows)
         )
-        columns = {
-            free_name("source", [*columns, *self.frame.names]): self.labels.take(rows[owner]),
-            **columns,
-        }
+        taken = [*figures, *self.frame.names]
+        columns = {free_name("source", taken): self.labels.take(rows[owner]), **figures}
         if self.weights is not None:
-            name = free_name("weight", [*columns, *self.frame.names])
-            columns[name] = Numbers(self.weights[rows[owner]], computed=True)
-        return self.labelled(columns, cases[owner])
+            columns[free_name("weight", taken)] = Numbers(self.weights[rows[owner]], computed=True)
+        return cases[owner], columns
 
     def to_numpy(self) -> Array:
         """Shape (sources, 2ⁿ) or (cases, sources, 2ⁿ)."""
-        return np.stack([mass.to_numpy() for mass in self], axis=-2)
+        return np.stack(
+            [m.under(m.cases, self.failures).to_numpy() for m in self.members()], axis=-2
+        )

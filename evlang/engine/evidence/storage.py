@@ -12,8 +12,8 @@ from typing import Self
 
 import numpy as np
 
-from evlang.engine import limits
-from evlang.engine.arrays import CACHE, Array, ratio, runs, slices
+from evlang.base import limits
+from evlang.base.arrays import CACHE, Array, ratio, runs, slices
 from evlang.engine.evidence import sets as bits
 
 

@@ -6,18 +6,19 @@ import re
 
 import numpy as np
 
-from evlang.engine.arrays import Array, runs
-from evlang.engine.cases import Cases
-from evlang.engine.columns import Column, Intervals, Labels, joint_codes
-from evlang.engine.errors import EvlangError, suggest
+from evlang.base.arrays import Array, runs
+from evlang.base.errors import EvlangError, suggest
 from evlang.engine.evidence import sets as bits
 from evlang.engine.evidence.building import checked
 from evlang.engine.evidence.frame import Frame
 from evlang.engine.evidence.layout import Layout
 from evlang.engine.evidence.sources import Sources
 from evlang.engine.evidence.storage import Masses, build, from_matrix
-from evlang.engine.labels import label_text, match
-from evlang.engine.tables.table import Table
+from evlang.values.cases import Cases
+from evlang.values.columns import Column, Intervals, Labels, joint_codes
+from evlang.values.failures import collecting
+from evlang.values.labels import label_text, match
+from evlang.values.table import Table
 
 _MEMBER = re.compile(r'\s*("(?:[^"\\]|\\.)*"|[^,，]+)')
 
@@ -78,7 +79,10 @@ def sources_from_table(
     order = layout.arrange(owner, places)
     names = table.labels(source, "source's name").take(order) if source else None
     sources = Sources(frame, masses.take(order), layout, cases, names=names)
-    return sources.weighted(_weights(table, weight)[order]) if weight else sources
+    if not weight:
+        return sources
+    with collecting() as found:
+        return sources.weighted(_weights(table, weight)[order]).under(cases, found.failures)
 
 
 def _is_text(column: Column) -> bool:

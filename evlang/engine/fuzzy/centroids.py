@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from evlang.engine.arrays import CACHE, Array, ratio, reciprocal_nodes, slices
+from evlang.base.arrays import CACHE, Array, ratio, reciprocal_nodes, slices
 from evlang.engine.fuzzy.rules import Rule, Rules
 from evlang.engine.fuzzy.terms import Fuzzy
 

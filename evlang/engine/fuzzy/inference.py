@@ -8,10 +8,9 @@ from math import prod
 
 import numpy as np
 
-from evlang.engine import limits, working
-from evlang.engine.arrays import CACHE, Array, slices
-from evlang.engine.columns import Labels, Numbers
-from evlang.engine.errors import EvlangError
+from evlang.base import limits, working
+from evlang.base.arrays import CACHE, Array, slices
+from evlang.base.errors import EvlangError
 from evlang.engine.evidence import sets as bits
 from evlang.engine.evidence.decision import class_probabilities
 from evlang.engine.evidence.layout import Block
@@ -28,7 +27,8 @@ from evlang.engine.models import (
     shown_row,
     support_columns,
 )
-from evlang.engine.tables.table import Table
+from evlang.values.columns import Labels, Numbers
+from evlang.values.table import Table, with_results
 
 
 class Inference:
@@ -88,10 +88,9 @@ class Inference:
             ]
         if (work := working.listener.get()) and count:
             row = shown_row(work, self.data)
-            table = self.model.rows()
             shown = Numbers(self.activations(slice(row, row + 1))[:, 0], computed=True)
-            table.columns["activation"] = shown.masked(self.failed[row : row + 1])
-            work.show("Rule activations", table)
+            figures = {"activation": shown.masked(self.failed[row : row + 1])}
+            work.show("Rule activations", with_results(self.model.rows(), figures))
         self.remarks.add(~fired & ~self.failed, "no rule fires")
         self.failed |= ~fired
         return np.concatenate(results, axis=-1)

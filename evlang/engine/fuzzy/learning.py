@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evlang.engine.arrays import TIE, Array, first_seen
-from evlang.engine.columns import Labels
-from evlang.engine.errors import EvlangError
+from evlang.base.arrays import TIE, Array, first_seen
+from evlang.base.errors import EvlangError
 from evlang.engine.evidence.frame import Frame
 from evlang.engine.fuzzy.rules import Is, Join, Rule, Rules
 from evlang.engine.fuzzy.terms import Fuzzy, even_terms
-from evlang.engine.labels import label_text
-from evlang.engine.tables.table import Table
+from evlang.values.columns import Labels
+from evlang.values.labels import label_text
+from evlang.values.table import Table
 
 _NAMES = {
     2: ["low", "high"],

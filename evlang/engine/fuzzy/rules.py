@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evlang.engine.arrays import Array
-from evlang.engine.columns import Labels, counting
+from evlang.base.arrays import Array
 from evlang.engine.evidence.frame import Frame
 from evlang.engine.fuzzy.terms import Fuzzy, word
-from evlang.engine.labels import number_text
 from evlang.engine.models import Model
-from evlang.engine.tables.table import Table
+from evlang.values.columns import Labels, counting
+from evlang.values.labels import number_text
+from evlang.values.table import Table
 
 
 class Is(NamedTuple):

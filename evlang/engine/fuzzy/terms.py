@@ -6,14 +6,14 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from evlang.engine import limits
-from evlang.engine.arrays import Array
-from evlang.engine.columns import Labels
-from evlang.engine.errors import EvlangError
+from evlang.base import limits
+from evlang.base.arrays import Array
+from evlang.base.errors import EvlangError
+from evlang.base.keywords import RESERVED
 from evlang.engine.evidence.frame import Frame
-from evlang.engine.labels import RESERVED, label_source, number_text, quoted
-from evlang.engine.tables.table import Table
-from evlang.engine.values import Value
+from evlang.values.columns import Labels
+from evlang.values.labels import label_source, label_text, number_text, quoted
+from evlang.values.table import Structure, Table
 
 
 def trapezoid_membership(x: Array, a: float, b: float, c: float, d: float) -> Array:
@@ -31,7 +31,7 @@ _SHAPES: dict[str, Callable[..., Array]] = {
 }
 
 
-class Term(Value):
+class Term(Structure):
     kind = "a fuzzy term"
 
     def __init__(self, shape: str, *parameters: float) -> None:
@@ -82,7 +82,7 @@ class Fuzzy(Frame):
 
     def membership(self, mask: int, x: Array) -> Array:
         """A set of terms stands for their union."""
-        terms = [self.terms[name].membership(x) for name in self.subset(mask)]
+        terms = [self.terms[label_text(name)].membership(x) for name in self.subset(mask)]
         return terms[0] if len(terms) == 1 else np.max(terms, axis=0)
 
     def sample(self, masks: Sequence[int], points: int) -> tuple[Array, Array]:

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import numpy as np
 
-from evlang.engine import working
-from evlang.engine.arrays import slices
-from evlang.engine.cases import Cases
-from evlang.engine.columns import Labels
+from evlang.base.arrays import slices
+from evlang.base.notes import report_unanswered
 from evlang.engine.evidence.building import vacuous_where
 from evlang.engine.evidence.layout import Layout
 from evlang.engine.evidence.sources import Sources
 from evlang.engine.evidence.storage import from_matrix
 from evlang.engine.matter.samples import Samples
+from evlang.values.cases import Cases
+from evlang.values.columns import Labels
 
 
 def evidence(samples: Samples, cases: Cases | None) -> Sources | None:
@@ -22,13 +22,10 @@ def evidence(samples: Samples, cases: Cases | None) -> Sources | None:
         samples.beyond | samples.weightless,
         samples.remarks(),
     )
-    notes = remarks.notes(failed)
-    if notes is not None:
-        first = int(np.argmax(failed))
-        example = f"{samples.data.row_name(first)}: {notes[first]}"
-        working.report_unanswered(int(failed.sum()), samples.count, "case", example)
-        if not cases:
-            return None
+    failures = remarks.failures(failed)
+    if failures and not cases:
+        report_unanswered(1, 1, "case", f"{samples.data.row_name(0)}: {failures.error(0).message}")
+        return None
     used = samples.present | failed
     layout = Layout(used.sum(axis=0))
     features, rows = np.nonzero(used)
@@ -37,6 +34,8 @@ def evidence(samples: Samples, cases: Cases | None) -> Sources | None:
     parts = [samples.masses(some) for some in slices(samples.count, used.shape[0] * frame.size)]
     values = np.concatenate(parts, axis=2).transpose(1, 0, 2)[:, features, rows]
     masses = from_matrix(frame.size, list(frame.bits.values()), values)
-    masses = vacuous_where(masses, None if notes is None else notes.pick(rows))
-    sources = Sources(frame, masses, layout, cases, notes, Labels(features, samples.model.names))
-    return sources if samples.weights is None else sources.weighted(samples.weights[features])
+    masses = vacuous_where(masses, failed[rows])
+    sources = Sources(frame, masses, layout, cases, Labels(features, samples.model.names))
+    if samples.weights is not None:
+        sources = sources.weighted(np.where(failed[rows], 1, samples.weights[features]))
+    return sources.under(cases, failures)

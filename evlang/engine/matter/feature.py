@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evlang.engine.arrays import Array
-from evlang.engine.errors import EvlangError
-from evlang.engine.labels import label_text
+from evlang.base.arrays import Array
+from evlang.base.errors import EvlangError
+from evlang.values.labels import label_text
 
 _JUST_PAST = 1e-9
 _HUGE = 1e300

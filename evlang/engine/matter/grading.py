@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import reduce
-from typing import Any
 
 import numpy as np
 
-from evlang.engine import working
-from evlang.engine.arrays import TIE, Array, first_seen, leaders, ratio, slices
-from evlang.engine.columns import Column, Labels, Numbers
-from evlang.engine.labels import label_text
+from evlang.base import working
+from evlang.base.arrays import TIE, Array, first_seen, leaders, ratio, slices
 from evlang.engine.matter.samples import Samples
 from evlang.engine.models import Remarks, answers, shown_row, support_columns
-from evlang.engine.tables.table import Table, free_name
+from evlang.values.columns import Column, Labels, Numbers
+from evlang.values.labels import label_text
+from evlang.values.table import Table, free_name
+from evlang.values.value import Value
 
 
 def by_worst(samples: Samples) -> Table:
@@ -64,17 +64,17 @@ def _answers(
     supports: Mapping[str, Column] | None = None,
 ) -> Table:
     remarks = samples.remarks()
-    _blame(samples, remarks, blamed & ~samples.outside.any(axis=0))
+    _name_worst_features(samples, remarks, blamed & ~samples.outside.any(axis=0))
     names = samples.model.verdicts
     results = {
         "grade": Labels(grade, names),
         "worst": Labels(samples.worst, names),
         **(figures or {}),
     }
-    return answers(samples.data, samples.read, results, supports or {}, remarks)
+    return answers(samples.data, samples.read, results, supports or {}, remarks, "worst")
 
 
-def _blame(samples: Samples, remarks: Remarks, where: Array) -> None:
+def _name_worst_features(samples: Samples, remarks: Remarks, where: Array) -> None:
     """Name the features that are as bad as the worst."""
     worst, rows = samples.worst, np.flatnonzero(where)
     guilty, features = samples.grades == worst, np.array(samples.model.names)
@@ -117,7 +117,7 @@ def _explain(samples: Samples, peak: float | None = None) -> tuple[working.Worki
     if not (work := working.listener.get()) or not samples.count:
         return None
     row, weights = shown_row(work, samples.data), samples.weights
-    readings: dict[str, Any] = {
+    readings: dict[str, Iterable[Value]] = {
         "feature": samples.model.names,
         "reading": [samples.data.columns[name][row] for name in samples.read],
         "grade": Labels(samples.grades[:, row], samples.model.verdicts),

@@ -6,13 +6,13 @@ import re
 
 import numpy as np
 
-from evlang.engine.arrays import Array
-from evlang.engine.errors import EvlangError
+from evlang.base.arrays import Array
+from evlang.base.errors import EvlangError
 from evlang.engine.evidence.frame import Frame
-from evlang.engine.labels import label_text, match
 from evlang.engine.matter.feature import Feature
 from evlang.engine.models import Model
-from evlang.engine.tables.table import Table
+from evlang.values.labels import label_text, match
+from evlang.values.table import Table
 
 BEYOND = "beyond"
 

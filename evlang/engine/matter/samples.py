@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from evlang.engine.arrays import Array, ratio, slices
+from evlang.base.arrays import Array, ratio, slices
 from evlang.engine.matter.model import Matter
 from evlang.engine.models import Remarks, input_columns
-from evlang.engine.tables.table import Table
+from evlang.values.table import Table
 
 
 class Samples:

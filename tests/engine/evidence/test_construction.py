@@ -65,7 +65,7 @@ def test_wrong_literals(ev, literal, message):
 def test_a_mass_belongs_to_the_last_frame_unless_told(ev):
     ev.run("frame G = {1, 2}\nmass m = {1: 1}\nmass n on F = {a: 1}")
     assert ev["m"].frame.hypotheses == (1, 2)
-    assert ev["n"].frame == FRAME
+    assert ev["n"].frame is ev["F"]
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ from evlang.engine.evidence import conjunction, lattice, redistribution, sets
 
 
 def stored(sources, form):
-    return sources.changed(masses=getattr(sources.masses, form)())
+    return sources.with_masses(getattr(sources.masses, form)())
 
 
 def spy_on(monkeypatch, module, name):

@@ -1,0 +1,1 @@
+"""What every layer needs: errors, limits, array helpers, notes and the listener of `explain`."""

@@ -1,0 +1,17 @@
+"""The words of the language. A test holds the grammar to these lists."""
+
+DECLARATIONS = ("frame", "mass", "sources", "table", "matter", "fuzzy", "rules")
+STATEMENT_WORDS = (*DECLARATIONS, "def", "assert", "explain", "use")
+CLAUSES = {
+    "mass": ("on", "normalized"),
+    "sources": ("on", "case", "normalized"),
+    "table": ("key", "decision", "cost"),
+    "fuzzy": ("in",),
+}
+"""The clauses that each declaration takes."""
+RESERVED = frozenset(
+    {"combine", "modify", "weight", "fill", "reduce", "rank", "learn", "infer"}
+    | {"if", "then", "else", "for", "in", "and", "or", "not", "with", "using", "from", "within"}
+    | {"def", "assert", "explain", "use", "true", "false", "rest"}
+)
+"""These cannot be names."""

@@ -1,0 +1,1 @@
+"""Evidence about a class from measurements."""

@@ -1,0 +1,1 @@
+"""Weighting a table's criteria, and ranking its rows."""

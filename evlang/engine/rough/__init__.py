@@ -1,0 +1,1 @@
+"""Rough sets: similarity, filling, reducts and decision rules."""

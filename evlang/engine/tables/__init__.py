@@ -1,1 +1,0 @@
-"""Decision tables: rough sets, filling, weighting and ranking."""

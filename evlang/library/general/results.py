@@ -1,0 +1,99 @@
+"""Functions that read results: weights and winners."""
+
+from dataclasses import replace
+from itertools import islice
+from typing import Annotated
+
+import numpy as np
+
+from evlang.base.arrays import Array, by_run, first_seen, leaders, scrambled
+from evlang.base.errors import EvlangError
+from evlang.engine.decision.criteria import criterion_names
+from evlang.engine.evidence import measures
+from evlang.engine.evidence.frame import Frame
+from evlang.engine.evidence.mass import Mass
+from evlang.engine.evidence.sources import Sources
+from evlang.engine.matter.model import Matter
+from evlang.library.evidence.measures import require_support
+from evlang.library.evidence.per_source import numbers_in
+from evlang.runtime import kinds
+from evlang.runtime.calls import BATCH
+from evlang.runtime.kinds import holds_numbers
+from evlang.runtime.lifting import lift
+from evlang.runtime.registry import function
+from evlang.values.carriers import PerCase, cases_of
+from evlang.values.columns import Column, Numbers, column_of, counting
+from evlang.values.labels import LabelSet, label_text
+from evlang.values.ragged import CaseTable
+from evlang.values.table import Table
+from evlang.values.value import Record, Value, kind_of
+
+AREA = "Results"
+
+Weighted = Annotated[Value, kinds.anything(kinds.SOURCES.accepts)]
+
+
+@function(AREA, "weights(weight deng sensors)", sees=BATCH)
+def weights(x: Weighted) -> Value:
+    """The weight of each source, criterion or feature, by name. They are equal unless weighted."""
+    if isinstance(x, Table | Matter):
+        if isinstance(x, Table) and x.weights:
+            return dict(x.weights)
+        names = criterion_names(x) if isinstance(x, Table) else x.names
+        values = np.ones(len(names)) if isinstance(x, Table) or x.weights is None else x.weights
+        return dict(zip(names, (values / values.sum()).tolist()))
+    sources = replace(kinds.SOURCES, description="sources or a table").take(x, "`weights`")
+    named_places = sources.labels.distinct[0] * sources.counts.max() + sources.layout.places
+    lineups = first_seen(sources.layout.reduce(np.add, scrambled(named_places)))[0]
+    return lift(_weights_by_name, [sources, sources.by_case(lineups)], lambda *_: [True, False])
+
+
+def _weights_by_name(sources: Sources, lineup: Value) -> Record:
+    """Of cases whose sources have the same names in the same order."""
+    names = sources.alone(0).distinct_labels()
+    if len(names) < len(sources):  # a name repeats, so go by place
+        names = list(map(label_text, counting(len(sources))))
+    return dict(zip(names, map(sources.by_case, sources.shares().reshape(len(names), -1))))
+
+
+def _is_judged_at_once(x: Value) -> bool:
+    if isinstance(x, CaseTable):
+        ranks = x.stacked.columns.get("rank")
+        whole = isinstance(ranks, Numbers) and not ranks.missing().any()
+        return bool(whole and x.stacked.key and x.counts.all())
+    return isinstance(x, Mass) or (isinstance(x, dict) and holds_numbers(x))
+
+
+@function(AREA, "best(combine sensors)", sees=BATCH)
+def best(x: Annotated[Value, kinds.anything(_is_judged_at_once)]) -> Value:
+    """What comes first: a mass's hypothesis of highest pignistic probability, a ranking's key, or
+    a record's greatest field. On a tie, the set of them."""
+    if isinstance(x, Mass):
+        require_support(x)
+        return x.by_case(x.frame.choices(leaders(x.masses.measure(measures.pignistic))))
+    if isinstance(x, dict) and x:
+        numbers = (np.atleast_1d(numbers_in(field, "`best`")) for field in x.values())
+        fields = np.array(np.broadcast_arrays(*numbers))
+        chosen = Frame(x).choices(leaders(fields)).masked(np.isnan(fields).any(axis=0))
+        return PerCase(chosen, cases) if (cases := cases_of(x)) else chosen[0]
+    if isinstance(x, CaseTable):
+        return x.by_case(_first_ranked(x.stacked, x.counts))
+    if isinstance(x, Table) and "rank" in x.columns and len(x):
+        return _first_ranked(x, np.array([len(x)]))[0]
+    hints: dict[type, str] = {Table: "`rank` it first", Sources: "`combine` them first"}
+    raise EvlangError(
+        f"`best` needs a mass, a ranking or a record, not {kind_of(x)}", hints.get(type(x))
+    )
+
+
+def _first_ranked(table: Table, counts: Array) -> Column:
+    """For each run of rows, the key with the least rank, or the set of them."""
+    ranks = table.complete("rank", "rank the table again")
+    first = ranks == by_run(np.minimum, ranks, counts, np.nan).repeat(counts)
+    keys, sharing = table.keys.take(np.flatnonzero(first)), by_run(np.add, first, counts, 0)
+    if (sharing == 1).all():
+        return keys
+    cells = iter(keys)
+    return column_of(
+        next(cells) if n == 1 else LabelSet(islice(cells, n)) for n in sharing.tolist()
+    )

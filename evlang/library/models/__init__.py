@@ -1,0 +1,1 @@
+"""`learn`, `infer`, and the functions on models."""

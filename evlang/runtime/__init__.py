@@ -1,0 +1,1 @@
+"""How a call happens, and the meaning of `+`, `==`, `if`, `.` and `[]`."""

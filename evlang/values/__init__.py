@@ -1,0 +1,1 @@
+"""The values that no theory owns: labels, columns, tables, and cases with their failures."""
