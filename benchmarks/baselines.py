@@ -130,7 +130,9 @@ def grade_by_row(rows) -> Trial:
 def polars_files(path) -> Trial:
     import polars as pl
 
-    grades = ours.interpreter(ours.matter_model()).eval(f'infer Model from read("{path}")')
+    grades = ours.interpreter(ours.matter_model()).eval(
+        f'infer Model from read("{path}") using fusion'
+    )
     output = grades.to_polars().cast({"sample": pl.Int64})
     return Trial(lambda: (pl.read_csv(path), output.write_csv("grades.csv")), ours.saved_supports)
 

@@ -143,7 +143,8 @@ def saved_supports(_) -> np.ndarray:
 def grade_file(path) -> Trial:
     ev = interpreter(matter_model())
     return Trial(
-        lambda: ev.run(f'save(infer Model from read("{path}"), "grades.csv")'), saved_supports
+        lambda: ev.run(f'save(infer Model from read("{path}") using fusion, "grades.csv")'),
+        saved_supports,
     )
 
 

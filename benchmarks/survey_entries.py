@@ -187,7 +187,7 @@ GROUPS = [
     Group("readings", data.readings, 3, 200_000, [
         *operator("infer", "Model, t", "fusion correlation worst"),
         *calls("evidence(Model, t); correlation(Model, row)"),
-        *rendered("graded", "graded = infer Model from t")]),
+        *rendered("graded", "graded = infer Model from t using fusion")]),
     Group("rows for 25 plain rules", data.mamdani, 3, 50_000, [
         *operator("infer", "Model, t", "mamdani belief"),
         *operator("infer", "Model, t", "mamdani", 'implication = "product"')]),

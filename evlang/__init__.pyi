@@ -135,12 +135,14 @@ def combine(first: Mass | Sources, second: Mass | Sources, /, *more: Mass | Sour
 @overload
 def combine(sources: _Sources, /, *, using: Literal["er"], reliability: object = None) -> Mass:
     """The evidential reasoning rule. Each source has its weight, equal by default, and a
-    `reliability`, by default its weight, which gives the classic ER algorithm. """
+    `reliability`, by default its weight, which gives the classic ER algorithm. With a
+    `reliability`, the values of one `weight given` count as they are, if all lie from 0 to 1. """
 
 @overload
 def combine(first: Mass | Sources, second: Mass | Sources, /, *more: Mass | Sources, using: Literal["er"], reliability: object = None) -> Mass:
     """The evidential reasoning rule. Each source has its weight, equal by default, and a
-    `reliability`, by default its weight, which gives the classic ER algorithm. """
+    `reliability`, by default its weight, which gives the classic ER algorithm. With a
+    `reliability`, the values of one `weight given` count as they are, if all lie from 0 to 1. """
 
 @overload
 def modify(method: Literal["base"], sources: _Sources, /, *, count: object = None, all: bool = False) -> Sources:
@@ -240,11 +242,13 @@ def weight(method: Literal["equal"], first: Mass | Sources, second: Mass | Sourc
 
 @overload
 def weight(method: Literal["given"], sources: _Sources, /, *, values: object) -> Sources:
-    """Weights from a list, or from a record by name, rescaled to sum 1. """
+    """Weights from a list, or from a record by name, rescaled to sum 1. Only `er` with a
+    `reliability` takes them as they are, if all lie from 0 to 1. """
 
 @overload
 def weight(method: Literal["given"], first: Mass | Sources, second: Mass | Sources, /, *more: Mass | Sources, values: object) -> Sources:
-    """Weights from a list, or from a record by name, rescaled to sum 1. """
+    """Weights from a list, or from a record by name, rescaled to sum 1. Only `er` with a
+    `reliability` takes them as they are, if all lie from 0 to 1. """
 
 @overload
 def weight(method: Literal["entropy"], table: _Table, /, *, scale: Literal["minmax", "none"] = 'minmax') -> Table:
@@ -320,7 +324,7 @@ def rank(m: Mass, /, *, using: Literal["plausibility"]) -> _Result:
 @overload
 def learn(method: Literal["rules"], table: _Table, /, *, alpha: float = 0.5, levels: int | Literal["exact"] | None = None) -> Table:
     """A certain rule for each distinct row whose class has one decision. Its support is the size of
-    that class. """
+    that class. An unknown cell contradicts nothing. """
 
 @overload
 def learn(method: Literal["lem2"], table: _Table, /, *, levels: int | Literal["exact"] | None = None) -> Table:
@@ -341,33 +345,38 @@ def learn(method: Literal["gaussian"], table: _Table, /) -> Classifier:
     the pooled one. """
 
 @overload
-def infer(model: Matter, data: _Table, /, *, using: Literal["fusion"] = ..., weights: object = None, outside: Literal["beyond", "clamp"] = 'beyond') -> Table:
-    """Makes each feature a source, from its correlation with every grade, and fuses them by
-    Dempster's rule. Good features can outvote a bad one, so see the column `worst`. A reading
-    outside its joint domain gives `beyond`, unless `outside` is "clamp". """
+def infer(model: Matter, data: _Table, /, *, using: Literal["worst"], absent: Literal["error", "skip"] = 'error') -> Table:
+    """Which grade does the sample meet in every feature, as standards ask. A reading on a limit
+    meets it. With `absent = "skip"`, features that have no column are left out. """
 
 @overload
-def infer(model: Matter, data: _Table, /, *, using: Literal["correlation"], weights: object = None, outside: Literal["beyond", "clamp"] = 'beyond') -> Table:
-    """The classic evaluation: the grade with the largest weighted mean correlation. `level` places
-    the sample between the grades. """
+def infer(model: Matter, data: _Table, /, *, using: Literal["fusion"], weights: object = None, groups: object = None, outside: Literal["beyond", "clamp"] = 'beyond', absent: Literal["error", "skip"] = 'error') -> Table:
+    """Which grade do most features agree on, so that good ones outvote a bad one. Each feature is a
+    source, from its correlation with every grade, and Dempster's rule fuses them. `groups` weights
+    the groups, and `weights` then count within each. A reading outside its joint domain gives
+    `beyond`, unless `outside` is "clamp". """
 
 @overload
-def infer(model: Matter, data: _Table, /, *, using: Literal["worst"]) -> Table:
-    """The worst single feature decides. A reading on a limit meets it. """
+def infer(model: Matter, data: _Table, /, *, using: Literal["correlation"], weights: object = None, groups: object = None, outside: Literal["beyond", "clamp"] = 'beyond', absent: Literal["error", "skip"] = 'error') -> Table:
+    """Which grade is the sample nearest to on average, as in the classic evaluation. That is the
+    grade with the largest weighted mean correlation. `level` places the sample between the grades.
+    The options are those of `fusion`. """
 
 @overload
-def infer(model: Rules, data: _Table, /, *, using: Literal["belief"] = ..., activation: Literal["minimum", "product"] = 'minimum', implication: Literal["minimum", "product"] = 'minimum', points: int = 1000, outside: Literal["unknown", "clamp"] = 'unknown') -> Table:
-    """The expected centroid over every choice of one concluded set from each rule, taken at
-    `points` places. For an output that is a frame, the most probable class. An input outside its
-    range gives `*`, unless `outside` is "clamp". """
+def infer(model: Rules, data: _Table, /, *, using: Literal["belief"] = ..., activation: Literal["minimum", "product"] = 'minimum', implication: Literal["minimum", "product"] = 'minimum', points: int | None = None, outside: Literal["unknown", "clamp"] = 'unknown') -> Table:
+    """The expected centroid over every choice of one concluded set from each rule. `points` takes
+    centroids on that many equal cells. For an output that is a frame, the most probable class. An
+    input outside its range gives `*`, unless `outside` is "clamp". """
 
 @overload
-def infer(model: Rules, data: _Table, /, *, using: Literal["mamdani"], activation: Literal["minimum", "product"] = 'minimum', implication: Literal["minimum", "product"] = 'minimum', points: int = 1000, outside: Literal["unknown", "clamp"] = 'unknown') -> Table:
+def infer(model: Rules, data: _Table, /, *, using: Literal["mamdani"], activation: Literal["minimum", "product"] = 'minimum', implication: Literal["minimum", "product"] = 'minimum', points: int | None = None, outside: Literal["unknown", "clamp"] = 'unknown') -> Table:
     """The centroid of the maximum of the concluded terms, for rules that conclude no masses. """
 
 @overload
-def infer(model: DecisionRules, data: _Table, /, *, using: Literal["vote"] = ...) -> Table:
-    """The decision rules that match a row vote by their support. No match or a tie gives `*`. """
+def infer(model: DecisionRules, data: _Table, /, *, using: Literal["vote"] = ..., unmatched: Literal["unknown", "nearest"] = 'unknown') -> Table:
+    """The decision rules that match a row vote by their support. A tie gives `*`. So does a row
+    that no rule matches, unless `unmatched` is "nearest": then the rules that it misses least vote.
+    """
 
 @overload
 def infer(model: Classifier, data: _Table, /, *, using: Literal["dempster"] = ...) -> Table:
@@ -410,9 +419,10 @@ def condition(m: Mass, set: _Labels | None) -> Mass:
     """The mass once the truth is known to lie in `set`. """
 
 def compare(sources: _Sources, /, **more: object) -> _Result:
-    """A row for every rule, for the pipelines of Ni and of Deng Yong, and for each named mass, with
-    the hypothesis that wins. A rule that has no answer gets `*` and a note. Past 64 focal sets, the
-    composite ones share a column. """
+    """A row for every rule, for the methods of Ni, Deng Yong and Xiao, and for each named mass,
+    with the hypothesis that wins. Those rows ignore weights, and the row `weighted` uses them. A
+    rule that has no answer gets `*` and a note. Past 64 focal sets, the composite ones share a
+    column. """
 
 def range(from_: float, to: float, step: float = 1) -> _Result:
     """The numbers from `from` to `to`, both included. """
@@ -442,18 +452,41 @@ def mean(xs: object) -> _Result:
     """The mean of a list. For truths, that is the share that are true. """
 
 def min(x: object, *more: object) -> _Result:
-    """The least item of a list, or the least of several arguments, item by item. """
+    """The least item of a list, or the least of several arguments, item by item. Ordered labels and
+    dates count in their own order. """
 
 def max(x: object, *more: object) -> _Result:
-    """The greatest item of a list, or the greatest of several arguments, item by item. """
+    """The greatest item of a list, or the greatest of several arguments, item by item. Ordered
+    labels and dates count in their own order. """
 
 def counts(xs: _List) -> _Result:
-    """How often each value occurs, in order of first appearance. """
+    """How often each value occurs: dates and ordered labels in their own order, and others in order
+    of first appearance. """
 
-def read(path: _Path, sheet: str | int | None = None, encoding: str = 'utf-8', separator: str | None = None, skip: _Labels | None = None, missing: _Labels | None = None, decimal: Literal[".", ","] | None = None) -> Table:
-    """A table from a CSV, TSV, text, Excel, OpenDocument, Parquet or JSON file. `sheet` is a name
-    or a number; `skip` lists row numbers in the file; `missing` lists more words for a missing
-    value; `decimal` settles numbers like 1,234. """
+def ordered(xs: object, levels: _Labels) -> _Result:
+    """The labels with an order, lowest first, for `<`, `sort`, `min`, `max`, `counts` and plots.
+    Such a column is a criterion, by the place of each label. """
+
+def year(date: object) -> _Result:
+    """The year of a date. """
+
+def month(date: object) -> _Result:
+    """The month of a date, from 1 to 12. """
+
+def day(date: object) -> _Result:
+    """The day of the month of a date. """
+
+def text(x: object, digits: int = 4) -> _Result:
+    """A number, label or set as text, with at most `digits` decimals. """
+
+def contains(text: object, part: object) -> _Result:
+    """Whether a text holds another, in the same letter case. `*` holds none. """
+
+def read(path: _Path, sheet: str | int | None = None, encoding: str = 'utf-8', separator: str | None = None, skip: _Labels | None = None, missing: _Labels | None = None, decimal: Literal[".", ","] | None = None, dates: Literal["dmy", "mdy", "ymd"] | None = None, names: _Labels | None = None, header: bool | None = None) -> Table:
+    """A table from a CSV, TSV, text, Excel, OpenDocument, Parquet, JSON or ARFF file. `sheet` is a
+    name or a number; `skip` lists row numbers in the file; `missing` lists more words for a missing
+    value; `decimal` settles numbers like 1,234, and `dates` those like 01/02/2021. `names` names
+    the columns of a file with no header; `header = true` says that the first row is one. """
 
 def save(x: object, path: _Path, digits: int = 4) -> _Result:
     """Writes a value, in the format of the file's extension: .csv, .tsv, .json, .xlsx or .parquet
@@ -496,8 +529,8 @@ def where(t: _Table, keep: _List) -> _Result:
     """The rows for which a list of truths is true. """
 
 def sort(t: _Table, by: _Labels, descending: bool = False) -> _Result:
-    """The rows in the order of one column or several. Digits in text sort by value, and missing
-    values come last. """
+    """The rows in the order of one column or several. Dates and ordered labels go in their own
+    order, digits in other text sort by value, and missing values come last. """
 
 def head(x: object, n: int = 5) -> _Result:
     """The first `n` rows of a table, sources of each case, or items of a list. """
@@ -544,7 +577,11 @@ def discretize(t: _Table, levels: int | None = None, method: Literal["nearest", 
     of equal width or of equal count, or the cuts that the decision justifies (`levels` is then an
     optional maximum). """
 
-def evidence(model: Matter | Classifier, data: object, outside: Literal["beyond", "clamp"] = 'beyond', weights: object = None) -> _Result:
+def breakdown(model: Matter, data: _Table, target: str | float | None = None, absent: Literal["error", "skip"] = 'error') -> Table:
+    """A row for each sample and feature, with its reading and its own grade. `excess` is the share
+    by which the reading is past the limit of the grade `target`, or 0. """
+
+def evidence(model: Matter | Classifier, data: object, outside: Literal["beyond", "clamp"] = 'beyond', weights: object = None, groups: object = None, absent: Literal["error", "skip"] = 'error') -> _Result:
     """The sources behind `infer`: a case for each row of a table, and a source for each feature. A
     record gives sources without cases. """
 
@@ -552,10 +589,10 @@ def correlation(model: Matter, record: _Table, peak: float = 1, outside: Literal
     """The correlation K of each feature with each grade: `peak` at a domain's middle, 0 on its
     limits, and negative outside it. """
 
-def structure(model: Rules, record: _Table, activation: Literal["minimum", "product"] = 'minimum', implication: Literal["minimum", "product"] = 'minimum', points: int = 1000) -> Table:
+def structure(model: Rules, record: _Table, activation: Literal["minimum", "product"] = 'minimum', implication: Literal["minimum", "product"] = 'minimum', points: int | None = None) -> Table:
     """The focal elements behind `infer`: each choice of one set from every rule that fires. """
 
-def defuzzify(m: Mass, points: int = 1000) -> _Result:
+def defuzzify(m: Mass, points: int | None = None) -> _Result:
     """Σ mass × centroid, for a mass on a fuzzy variable. """
 
 def folds(t: _Table, k: int, seed: int = 0) -> _Result:

@@ -1,13 +1,16 @@
 import logging
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 import evlang
 
-# Seeded and quick. For a longer search: pytest --hypothesis-profile thorough
+# Seeded and quick. For a longer search, which also shrinks what it finds:
+# pytest --hypothesis-profile thorough
 _QUIET = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
-settings.register_profile("quick", derandomize=True, max_examples=100, **_QUIET)
+settings.register_profile(
+    "quick", derandomize=True, max_examples=100, phases=[Phase.generate], **_QUIET
+)
 settings.register_profile("thorough", max_examples=1000, **_QUIET)
 settings.load_profile("quick")
 

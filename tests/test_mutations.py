@@ -49,7 +49,7 @@ VALUES = [
     *["rank combine batch", "pignistic(combine batch)", "[conflict(batch), 1]"],
     *["offers", "flu", "faults", "birds", "river", "head(offers, 1)", "head(birds, 1)"],
     *["where(birds, birds.wing < 0)", "select(flu, {})", "extend(birds, wing = *)"],
-    *["weight entropy offers", "rank offers", "infer Water from river", "fill faults"],
+    *["weight entropy offers", "rank offers", "infer Water from river using fusion", "fill faults"],
     *["Water", "Risk", "Plain", "rain", "gauss(0, 1)", "learn rules flu", "learn gaussian birds"],
     *["learn fuzzy birds", "twice", "sum"],
 ]
@@ -262,7 +262,7 @@ def test_damaged_text_files(trials):
         text = "month,ammonia,oxygen,bod,ok\n" + rows * rng.choice([0, 1, 1, 1, 40])
         text = "".join(mutated(rng, re.findall(r"[\w.]+|(?s:.)", text), others))
         Path("t.csv").write_text(text, "utf-8", newline="")
-        script = f't = read("t.csv"{rng.choice(options)})\nt\ninfer Water from t'
+        script = f't = read("t.csv"{rng.choice(options)})\nt\ninfer Water from t using fusion'
         trials.run(script, repr(text[:200]))
     trials.check()
 

@@ -97,12 +97,12 @@ def leaders(scores: Array) -> Array:
     return np.asarray(scores >= scores.max(axis=0) - TIE)
 
 
-def ranked(scores: Array) -> tuple[Array, Array, Array]:
+def ranked(scores: Array, tie: float = TIE) -> tuple[Array, Array, Array]:
     """The order, best first, along the last axis; the scores in it; and their ranks (1, 1, 3)."""
     count = scores.shape[-1]
     order = np.argsort(-scores)
     ordered = np.take_along_axis(scores, order, -1)
-    tied = ordered[..., :-1] - ordered[..., 1:] <= TIE
+    tied = ordered[..., :-1] - ordered[..., 1:] <= tie
     ranks = np.tile(np.arange(1, count + 1), (*scores.shape[:-1], 1))
     if tied.any():
         ranks[..., 1:][tied] = 0

@@ -1,6 +1,7 @@
 """Errors as data: the engine gives cause and hint, the interpreter adds the place."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple, Self
 
 
@@ -55,6 +56,30 @@ class LimitError(EvlangError):
 
 class NoAnswer(EvlangError):
     """The data has no answer, although the script may be right: total conflict, for one."""
+
+
+def explained(error: BaseException) -> EvlangError:
+    """Any exception as a message. One that evlang did not foresee says so."""
+    if isinstance(error, EvlangError):
+        return error
+    if isinstance(error, OSError):
+        cause = error.strerror or str(error)
+        return EvlangError(f"{error.filename}: {cause}" if error.filename else cause)
+    return EvlangError(
+        f"evlang failed unexpectedly: {type(error).__name__}: {error}",
+        "this is a fault in evlang, not in your script; please report it, with the script",
+    )
+
+
+@contextmanager
+def as_messages() -> Iterator[None]:
+    """For front ends. Rust libraries panic with exceptions that are not an `Exception`."""
+    try:
+        yield
+    except (KeyboardInterrupt, SystemExit, GeneratorExit, BrokenPipeError):
+        raise
+    except BaseException as error:
+        raise explained(error) from None
 
 
 def listing(names: Iterable[object], last: str = "and", most: int = 12) -> str:

@@ -5,7 +5,7 @@ STATEMENT_WORDS = (*DECLARATIONS, "def", "assert", "explain", "use")
 CLAUSES = {
     "mass": ("on", "normalized"),
     "sources": ("on", "case", "normalized"),
-    "table": ("key", "decision", "cost"),
+    "table": ("key", "decision", "cost", "benefit"),
     "fuzzy": ("in",),
 }
 """The clauses that each declaration takes."""

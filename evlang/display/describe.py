@@ -33,7 +33,13 @@ class Plain(NamedTuple):
     value: Value
 
 
-Piece = Table | Heading | Code | Plain
+class Remark(NamedTuple):
+    """A line under a table."""
+
+    text: str
+
+
+Piece = Table | Heading | Code | Plain | Remark
 
 
 def describe(value: Value | Heading) -> list[Piece]:
@@ -44,7 +50,7 @@ def describe(value: Value | Heading) -> list[Piece]:
     if isinstance(value, Table) and value.weights:
         return [value, value.weight_rows(value.weights)]
     if (table := _tabulated(value)) is not None:
-        return [table]
+        return [table, *map(Remark, table.subject.remarks() if table.subject else ())]
     if isinstance(value, dict) and any(map(_is_large, value.values())):
         return [
             piece for name, field in value.items() for piece in (Heading(name), *describe(field))

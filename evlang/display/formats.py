@@ -7,7 +7,7 @@ from typing import Any
 
 from evlang.base.errors import unknown
 from evlang.base.working import Heading
-from evlang.display.describe import Piece, Plain, as_table, describe
+from evlang.display.describe import Piece, Plain, Remark, as_table, describe
 from evlang.display.text import piece_text
 from evlang.values.table import Table
 from evlang.values.value import Value
@@ -41,6 +41,8 @@ def stream(
 
 def _follows_closely(before: Piece, its_text: str, piece: Piece, text: str) -> bool:
     """A title keeps its value with it, and single lines need no gaps."""
+    if isinstance(before, Remark):
+        return isinstance(piece, Remark)
     if isinstance(before, Heading):
         return not before.major and not isinstance(piece, Heading)
     if not isinstance(before, Plain) or isinstance(piece, Heading):

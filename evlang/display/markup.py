@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 
 from evlang.base.working import Heading
-from evlang.display.describe import Code, Piece, Plain
+from evlang.display.describe import Code, Piece, Plain, Remark
 from evlang.display.spelling import column_texts, harmless, is_numeric
 from evlang.display.text import padded, piece_text, shortened
 from evlang.values.columns import Column, Labels
@@ -42,8 +42,12 @@ def _cells(name: str, column: Column, digits: int, escape: Callable[[str], str])
     return [escape(harmless(name)), *cells]
 
 
-def _line(piece: Heading | Plain, digits: int) -> str:
-    return harmless(piece.text) if isinstance(piece, Heading) else piece_text(piece, digits, False)
+def _line(piece: Heading | Plain | Remark, digits: int) -> str:
+    return (
+        harmless(piece.text)
+        if isinstance(piece, Heading | Remark)
+        else piece_text(piece, digits, False)
+    )
 
 
 def markdown(piece: Piece, digits: int) -> str:

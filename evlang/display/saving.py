@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from evlang.base.errors import EvlangError, listing
@@ -13,6 +14,7 @@ from evlang.display.formats import render
 from evlang.engine.fuzzy.rules import Rules
 from evlang.files.paths import File
 from evlang.values.labels import WORD
+from evlang.values.table import Table
 from evlang.values.value import Value, kind_of
 
 _DOCUMENTS = {".json": "json", ".txt": "text", ".md": "markdown", ".tex": "latex", ".html": "html"}
@@ -27,18 +29,17 @@ def save_value(value: Value, file: File, digits: int) -> None:
 
 def _writer(value: Value, file: File, digits: int) -> Callable[[Path], object]:
     suffix = file.suffix
+    if suffix == ".xlsx":
+        from evlang.files.sheets import write_workbook
+
+        return partial(write_workbook, _sheets(value))
     if suffix in _TABLES:
         from evlang.files import writing
 
-        if (table := as_table(value)) is None:
-            raise EvlangError(
-                f"a {suffix} file holds one table, and this is several", "save each, or use .json"
-            )
+        table = _one_table(value, f"a {suffix} file")
         if suffix in (".csv", ".tsv"):
             return lambda path: writing.delimited(table, "," if suffix == ".csv" else "\t", to=path)
-        return lambda path: (
-            writing.write_workbook if suffix == ".xlsx" else writing.write_parquet
-        )(table, path)
+        return partial(writing.write_parquet, table)
     if suffix == ".ev":
         text = _script(value, file.path.stem)
     elif suffix in _DOCUMENTS:
@@ -50,6 +51,28 @@ def _writer(value: Value, file: File, digits: int) -> Callable[[Path], object]:
             f"end it in {listing([*_TABLES, *_DOCUMENTS, '.ev'], 'or')}",
         )
     return lambda path: path.write_text(text + "\n", "utf-8", newline="\n")
+
+
+def _one_table(value: Value, holder: str) -> Table:
+    if (table := as_table(value)) is None:
+        raise EvlangError(
+            f"{holder} holds one table, and this is several",
+            'save each, or a record of them as a workbook: `save({First: a, Second: b}, "x.xlsx")`',
+        )
+    return table
+
+
+def _sheets(value: Value) -> dict[str, Table]:
+    """A record in which something is a table of its own has a sheet for each field."""
+    if isinstance(value, dict) and (
+        as_table(value) is None or any(map(_is_records, value.values()))
+    ):
+        return {name: _one_table(field, "a sheet") for name, field in value.items()}
+    return {"Sheet1": _one_table(value, "a sheet")}
+
+
+def _is_records(value: Value) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(item, dict) for item in value)
 
 
 def _script(value: Value, stem: str) -> str:

@@ -24,15 +24,6 @@ def harmless(text: str) -> str:
     return text if text.isprintable() else _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
-def width(text: str) -> int:
-    """How many columns of a terminal the text takes."""
-    if text.isascii():
-        return len(text)
-    from wcwidth import wcswidth
-
-    return max(int(wcswidth(text)), 0)
-
-
 def _needs_exponent(size: Array | float, digits: int) -> Array:
     """A number that is not zero never prints as zero."""
     return np.asarray(((size > 0) & (size <= 0.5 * 10.0**-digits)) | (size >= 1e16))

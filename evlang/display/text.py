@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Sequence
 
 import numpy as np
 
 from evlang.base.working import Heading
-from evlang.display.describe import Code, Piece, Plain
-from evlang.display.spelling import column_texts, harmless, inline, is_numeric, width
+from evlang.display.describe import Code, Piece, Plain, Remark
+from evlang.display.spelling import column_texts, harmless, inline, is_numeric
+from evlang.values.labels import width
 from evlang.values.table import Table
 
 _LONGEST, _HEAD, _TAIL = 40, 15, 5
@@ -55,6 +57,8 @@ def table_text(whole: Table, digits: int, shorten: bool = True) -> str:
 def piece_text(piece: Piece, digits: int, shorten: bool = True) -> str:
     if isinstance(piece, Heading):
         return f"── {harmless(piece.text)} ──" if piece.major else f"{harmless(piece.text)}:"
+    if isinstance(piece, Remark):
+        return textwrap.fill(harmless(piece.text), _WIDEST_RECORD, subsequent_indent="  ")
     if isinstance(piece, Plain | Code):
         text = piece.text if isinstance(piece, Code) else piece.value
         if not isinstance(text, str):

@@ -39,20 +39,19 @@ class Answers(Subject):
         return Answers(names[self.answer], supports, names.get(self.worst or ""))
 
 
-def input_columns(data: Table, names: Iterable[str], noun: str) -> list[str]:
-    """The data's column for each name that a model reads."""
+def input_columns(data: Table, names: Iterable[str], noun: str, also: str = "") -> list[str]:
+    """The data's column for each name that a model reads. `also` is one more cure."""
     found = {name: match(name, data.columns) for name in names}
-    for name, column in found.items():
-        if column is None:
-            spare = [other for other in data.columns if other not in found.values()]
-            guess = nearest(name, spare)
-            cure = f"`rename(data, {{{label_source(guess or 'OLD')}: {quoted(name)}}})`"
-            lead = (
-                f"did you mean `{guess}`? Write"
-                if guess
-                else f"it has {listing(data.columns)}; try"
-            )
-            raise EvlangError(f"the data has no column for the {noun} `{name}`", f"{lead} {cure}")
+    if absent := [name for name, column in found.items() if column is None]:
+        spare = [other for other in data.columns if other not in found.values()]
+        name, guess = next(((n, g) for n in absent if (g := nearest(n, spare))), (absent[0], None))
+        cure = f"`rename(data, {{{label_source(guess or 'OLD')}: {quoted(name)}}})`"
+        lead = f"did you mean `{guess}`? Write" if guess else f"it has {listing(data.columns)}; try"
+        raise EvlangError(
+            f"the data has no column for the {noun}{'s' * (len(absent) > 1)} "
+            f"{listing(absent, most=100)}",
+            f"{lead} {cure}{also}",
+        )
     return [column for column in found.values() if column]
 
 

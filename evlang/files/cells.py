@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Callable, Collection, Sequence
-from decimal import Decimal
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +12,7 @@ from evlang.base.arrays import Array
 from evlang.base.errors import EvlangError
 from evlang.values.columns import Column, Labels, Numbers, Origin, Strays, column_of, numeric
 from evlang.values.labels import label_text
+from evlang.values.notation import BELOW_DETECTION, NUMBER_STARTS, ends_of, printed
 
 MISSING = frozenset({"", "*", "NA", "N/A", "NaN", "?", "-", "--", "n/a", "nan", "#N/A", "–", "—"})
 CODE = r"^(0[0-9]+|[0-9]{16,})$"
@@ -24,21 +23,18 @@ TOTAL = re.compile(
 """A label that marks a row as a total, wherever it stands."""
 SUMMARY = re.compile(r"(total|sum|mean|average|平均)(\W.*|值)?", re.I)
 """One that does so on a last row whose numbers are the sums or means of those above."""
+HINTS_AT_SUMMARY = re.compile(
+    r"total|sum|mean|average|avg|overall|mittel|schnitt|gesamt|moyenne|somme|medi[ao]|均|合计|总|小计",
+    re.I,
+)
+"""One that gets a note there."""
+
+_NAME_THEM = (
+    "give each its own name; if the file has no header, write `read(…, names = {a, b, …})`, "
+    "and to replace its header, add `header = true`"
+)
 FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
-_NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
-INTERVAL = rf"\[\s*(?P<low>{_NUMBER}|\*)\s*[,;]\s*(?P<high>{_NUMBER}|\*)\s*\]"
-_CELL = re.compile(
-    rf"(?P<sign>[<>]=?)?\s*(?P<number>{_NUMBER})(\s*(±|\+/-)\s*(?P<spread>[0-9]+\.?[0-9]*))?(?P<percent>\s*%)?"
-    rf"|{INTERVAL}"
-)
-_PLAIN = str.maketrans(
-    {"≤": "<=", "≥": ">=", "⩽": "<=", "⩾": ">=", "−": "-"}
-    | {chr(0xFEE0 + c): chr(c) for c in range(33, 127)}
-)
-_STARTS = frozenset("0123456789+-.<>[#") | {
-    chr(c) for c, plain in _PLAIN.items() if not plain.isalpha()
-}
 _SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]|Err:\d+")
 TRUTHS = {"true": True, "false": False, "TRUE": True, "FALSE": False, "True": True, "False": False}
 
@@ -62,23 +58,6 @@ class Cells(NamedTuple):
         return Cells(none, none, words, lambda: words, any(re.match(CODE, t) for t in texts))
 
 
-def ends_of(text: str) -> tuple[float, float] | None:
-    """The ends of a number or an interval, with NaN for an unknown one; None for any other text."""
-    if text[:1] not in _STARTS or not (found := _CELL.fullmatch(text.translate(_PLAIN))):
-        return None
-    if found["number"]:
-        centre = Decimal(found["number"]) if found["percent"] or found["spread"] else None
-        low = high = float(found["number"])
-        if centre is not None and math.isfinite(low):  # in decimals, so that 7% is exactly 0.07
-            spread, scale = Decimal(found["spread"] or 0), 100 if found["percent"] else 1
-            low, high = float((centre - spread) / scale), float((centre + spread) / scale)
-        if sign := found["sign"]:
-            low, high = (math.nan, high) if sign[0] == "<" else (low, math.nan)
-    else:
-        low, high = (float(end.replace("*", "nan")) for end in (found["low"], found["high"]))
-    return None if math.isinf(low) or math.isinf(high) else (low, high)
-
-
 def missing_numbers(missing: Collection[str]) -> list[float]:
     """Those of the words for a missing value that are numbers, such as −999."""
     return [ends[0] for word in missing if (ends := ends_of(word)) and ends[0] == ends[1]]
@@ -93,7 +72,7 @@ def column_from(
     ends = np.full((2, len(labels) + 1), np.nan)
     is_word = np.append(np.ones(len(labels), bool), False)
     errors = np.zeros(len(labels) + 1, bool)
-    special = [i for i, text in enumerate(labels) if text[:1] in _STARTS or text in missing]
+    special = [i for i, text in enumerate(labels) if text[:1] in NUMBER_STARTS or text in missing]
     for i in special:
         if labels[i] in missing:
             is_word[i] = False
@@ -101,6 +80,10 @@ def column_from(
             ends[:, i], is_word[i] = found, False
         else:
             errors[i] = bool(_SPREADSHEET_ERROR.fullmatch(labels[i]))
+    below = [i for i in special if is_word[i] and BELOW_DETECTION.fullmatch(labels[i])]
+    if below and ((ends[0] == ends[1]).any() or (cells.low == cells.high).any()):
+        for i in below:  # with no bare number beside it, 1.6L is an engine
+            ends[:, i], is_word[i] = (printed(labels[i], BELOW_DETECTION) or ())[:2], False
     low, high = cells.low, cells.high
     if labels:
         low, high = (
@@ -144,7 +127,10 @@ def _is_misread(text: str) -> bool:
     special = text in MISSING or text in TRUTHS or text != text.strip() or text[:1] == "#"
     dated = re.fullmatch(r"\d+\.\d\d?\.\d+", text)
     return special or bool(
-        TOTAL.fullmatch(text) or ends_of(text) or (ends_of(number) and not dated)
+        TOTAL.fullmatch(text)
+        or ends_of(text)
+        or (ends_of(number) and not dated)
+        or BELOW_DETECTION.fullmatch(text)
     )
 
 
@@ -174,6 +160,9 @@ def column_names(headers: Sequence[str], where: str) -> list[str]:
     seen: set[str] = set()
     for name in names:
         if name in seen:
-            raise EvlangError(f"two columns{where} are named `{name}`", "give each its own name")
+            raise EvlangError(
+                f"two columns{where} are named `{name}`",
+                _NAME_THEM if where else "give each its own name",
+            )
         seen.add(name)
     return names

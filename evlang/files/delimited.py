@@ -5,17 +5,18 @@ from __future__ import annotations
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 import polars as pl
 
 from evlang.base.arrays import slices
 from evlang.base.errors import EvlangError, plural
-from evlang.files.grid import Options, series_of, table_from_grid
-from evlang.files.header import SAMPLE, Row, header_position
+from evlang.files.grid import series_of, table_from_grid
+from evlang.files.header import SAMPLE, Row, header_of
+from evlang.files.options import ReadOptions
 from evlang.files.paths import File
 from evlang.values.columns import Origin
 from evlang.values.table import Table
@@ -29,7 +30,7 @@ ENCODINGS = (
 class _Records:
     """The non-empty records of a text, by the standard library's reader, with their places."""
 
-    def __init__(self, text: str, separator: str, options: Options, file: str) -> None:
+    def __init__(self, text: str, separator: str, options: ReadOptions, file: str) -> None:
         self.text, self.separator, self.skip, self.file = text, separator, options.skip, file
         self.ends: dict[int, tuple[int, int]] = {}
         """For the first rows: the line after each, and its offset."""
@@ -68,7 +69,7 @@ class _Records:
         )
 
 
-def read_delimited(file: File, encoding: str, separator: str | None, options: Options) -> Table:
+def read_delimited(file: File, encoding: str, separator: str | None, options: ReadOptions) -> Table:
     text = file.text(encoding, ENCODINGS)
     if "\r" in (first_line := text[:10_000].partition("\n")[0]):  # else any CR is inside a cell
         text = text.replace("\r\n", "\n").replace("\r", "\n")
@@ -80,16 +81,17 @@ def read_delimited(file: File, encoding: str, separator: str | None, options: Op
         text, separator or _separator(text[:200_000], options, file), options, file.name
     )
     sample = list(islice(records, SAMPLE))
-    position = header_position(sample, file.name)
-    number, header = sample[position]
-    line, offset = records.ends[number]
+    header, start = header_of(sample, file.name, options)
+    if options.names is None and _lacks_row_names(records, header, start, sample):
+        header = ["", *header]
+    line, offset = records.ends[sample[start - 1][0]] if start else (1, 0)
     body = (
         _regular_body(text[offset:], records.separator, len(header))
-        if len(sample) == SAMPLE
+        if len(sample) == SAMPLE and (start or sample[0][0] == 1)
         else None
     )
     if body is None:
-        rows = _checked(islice(records, position + 1, None), list(header), file.name)
+        rows = _checked(islice(records, start, None), list(header), file.name)
         numbers, body = (
             np.array([n for n, _ in rows], np.intp),
             series_of([c for _, c in rows], len(header)),
@@ -100,7 +102,28 @@ def read_delimited(file: File, encoding: str, separator: str | None, options: Op
     return table_from_grid(header, body, Origin(file.name, numbers), options)
 
 
-def _separator(start: str, options: Options, file: File) -> str:
+def _lacks_row_names(
+    records: _Records, header: Sequence[str], start: int, sample: list[Row]
+) -> bool:
+    """Whether this is R's layout, in which each row starts with its own name, under no header."""
+    if not sample[start:] or any(len(cells) != len(header) + 1 for _, cells in sample[start:]):
+        return False
+    rows = [cells for _, cells in islice(records, start, None)]
+    trailing = not any(cells[-1].strip() for cells in rows)
+    quoted_names = records.text.startswith(
+        '"', records.ends[sample[start - 1][0]][1] if start else 0
+    )
+    decimal_commas = records.separator == "," and all(
+        any(re.fullmatch(r"-?\d+,\d+", f"{a},{b}") for a, b in pairwise(cells)) for cells in rows
+    )
+    return (
+        not trailing
+        and not (decimal_commas and not quoted_names)
+        and len({cells[0] for cells in rows}) == len(rows)
+    )
+
+
+def _separator(start: str, options: ReadOptions, file: File) -> str:
     """The one that splits most rows alike. The comma comes last, since it may be a decimal mark."""
     name, *cells = start[:2000].split("\n")[:-1] or [""]
     if (
@@ -140,8 +163,9 @@ def _regular_body(text: str, separator: str, width: int) -> list[pl.Series] | No
         return None
     try:
         schema = {str(place): pl.String for place in range(width)}
+        # The empty line keeps polars from taking a text that starts with `x^` for compressed.
         columns = pl.read_csv(
-            raw, has_header=False, separator=separator, schema=schema
+            b"\n" + raw, has_header=False, separator=separator, schema=schema, skip_lines=1
         ).get_columns()
     except pl.exceptions.PolarsError:
         return None

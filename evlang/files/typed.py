@@ -1,8 +1,11 @@
-"""Reading formats whose cells have types: Parquet and JSON."""
+"""Reading formats whose cells have types: Parquet, JSON and ARFF."""
 
 from __future__ import annotations
 
+import csv
+import io
 import json
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -10,10 +13,11 @@ import polars as pl
 
 from evlang.base.errors import EvlangError
 from evlang.files.cells import MISSING, column_names, missing_numbers
-from evlang.files.grid import Options, columns_from_texts
+from evlang.files.grid import columns_from_texts
+from evlang.files.options import ReadOptions
 from evlang.files.paths import File
 from evlang.values.columns import Intervals, Numbers, Origin, column_of
-from evlang.values.exchange import from_python
+from evlang.values.exchange import from_python, to_python
 from evlang.values.labels import LabelSet
 from evlang.values.series import from_series
 from evlang.values.table import Table, fields_of
@@ -23,7 +27,7 @@ EXACT = "evlang"
 """The metadata key of our own Parquet files, in which text is only ever text."""
 
 
-def read_parquet(file: File, options: Options) -> Table:
+def read_parquet(file: File, options: ReadOptions) -> Table:
     try:
         with (
             file.reading() as path,
@@ -32,8 +36,14 @@ def read_parquet(file: File, options: Options) -> Table:
             exact = EXACT in pl.read_parquet_metadata(stream)
             stream.seek(0)
             frame = pl.read_parquet(stream)
-    except pl.exceptions.PolarsError as error:
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         raise EvlangError(f"{file.name} cannot be read as Parquet: {error}") from None
+    if not exact:  # what pandas calls an index that has no name; only texts there name the rows
+        frame = frame.drop(
+            n
+            for n in frame.columns
+            if n.startswith("__index_level_") and frame[n].dtype.is_numeric()
+        )
     names = frame.columns if exact else column_names(frame.columns, f" of {file.name}")
     origin = _unskipped(file, len(frame), options)
     named = dict(zip(names, frame[origin.rows - 1] if options.skip else frame))
@@ -46,7 +56,7 @@ def read_parquet(file: File, options: Options) -> Table:
     )
 
 
-def read_json(file: File, encoding: str, options: Options) -> Table:
+def read_json(file: File, encoding: str, options: ReadOptions) -> Table:
     try:
         rows = json.loads(file.text(encoding, "save it as UTF-8"))
     except ValueError as error:
@@ -61,11 +71,42 @@ def read_json(file: File, encoding: str, options: Options) -> Table:
     )
 
 
-def _unskipped(file: File, count: int, options: Options) -> Origin:
+def read_arff(file: File, encoding: str, options: ReadOptions) -> Table:
+    from scipy.io import arff
+
+    # SciPy takes the spacing of all rows from the first, so spaces beside commas go.
+    text = re.sub(
+        r"""('.*?'|".*?")|[ \t]*(,)[ \t]*""", r"\1\2", file.text(encoding, "save it as UTF-8")
+    )
+    try:
+        rows, about = arff.loadarff(io.StringIO(text, newline=None))
+    except (
+        arff.ArffError,
+        NotImplementedError,
+        ValueError,
+        IndexError,
+        StopIteration,
+        csv.Error,
+    ) as error:
+        raise EvlangError(
+            f"{file.name} cannot be read as ARFF: {error or 'it has no `@data`'}",
+            "numbers, dates and nominal values in ASCII can be read; convert other files to CSV",
+        ) from None
+    origin = _unskipped(file, len(rows), options)
+    columns: dict[str, Iterable[Value]] = {}
+    for name, kind in zip(about.names(), about.types()):
+        cells = rows[name][origin.rows - 1]
+        if kind == "nominal":
+            cells = np.where(cells == b"?", np.array(None), cells.astype(str))
+        columns[name] = column_of(to_python(from_python(cells)))
+    return _table(columns, origin, options)
+
+
+def _unskipped(file: File, count: int, options: ReadOptions) -> Origin:
     return Origin(file.name, np.setdiff1d(np.arange(1, count + 1), list(options.skip), True))
 
 
-def _table(columns: dict[str, Iterable[Value]], origin: Origin, options: Options) -> Table:
+def _table(columns: dict[str, Iterable[Value]], origin: Origin, options: ReadOptions) -> Table:
     """Typed cells are missing only if the user names them so."""
     words = set(options.missing) - MISSING
     absent = {*words, *missing_numbers(words)}
@@ -75,7 +116,9 @@ def _table(columns: dict[str, Iterable[Value]], origin: Origin, options: Options
             for cell in column
         ]
         columns[name] = column if cells == list(column) else cells
-    return Table.of(columns, origin)
+    return options.table(
+        dict(zip(options.renamed(list(columns), str(origin.file)), columns.values())), origin
+    )
 
 
 def _json_column(name: str, cells: list[Value], has_masses: bool) -> Iterable[Value]:

@@ -1,4 +1,4 @@
-"""Tables as CSV, workbooks and Parquet, written so that they read back equal."""
+"""Tables as CSV and Parquet, written so that they read back equal."""
 
 from __future__ import annotations
 
@@ -9,16 +9,15 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from evlang.base.errors import EvlangError
 from evlang.files.cells import MISSING, SUMMARY, TOTAL, TRUTHS, with_apostrophe
+from evlang.files.header import may_pass_for_data
+from evlang.files.odd_rows import last_row
 from evlang.files.typed import EXACT
 from evlang.values.columns import Column, Intervals, Labels, Numbers
 from evlang.values.labels import label_text
+from evlang.values.notation import ends_of
 from evlang.values.series import spread_labels, to_series
 from evlang.values.table import Table
-from evlang.values.value import is_number
-
-_SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_575, 16_384, 32_767
 
 
 def number_series(values: np.ndarray) -> pl.Series:
@@ -38,7 +37,7 @@ def interval_series(column: Intervals, unknown: str) -> pl.Series:
     return low.zip_with(low.eq_missing(high), pair)
 
 
-def _series(column: Column, formulas: bool) -> pl.Series:
+def _series(column: Column, formulas: bool, last: int | None) -> pl.Series:
     if isinstance(column, Numbers):
         return number_series(column.values)
     if isinstance(column, Intervals):
@@ -62,19 +61,23 @@ def _series(column: Column, formulas: bool) -> pl.Series:
         texts = pl.Series(spelt, dtype=pl.String)
     cells = spread_labels(texts.replace("", None), column)
     # The last row might happen to be the mean of the rest.
-    if len(cells) and SUMMARY.fullmatch(cells[-1] or ""):
-        cells.scatter(len(cells) - 1, "'" + cells[-1])
+    if last and SUMMARY.fullmatch(cells[last] or ""):
+        cells.scatter(last, "'" + cells[last])
     return cells
 
 
-def _frame(table: Table, formulas: bool) -> pl.DataFrame:
+def spelt_frame(table: Table, formulas: bool) -> pl.DataFrame:
+    """With an apostrophe before each name and text that would not read back as it is."""
     names = [n if n == "*" or n.isalnum() else with_apostrophe(n, formulas) for n in table.columns]
+    if may_pass_for_data(names):
+        names = [f"'{name}" if ends_of(name) else name for name in names]
+    last = last_row(table.columns.values())
     return pl.DataFrame(
-        [_series(c, formulas).alias(name) for name, c in zip(names, table.columns.values())]
+        [_series(c, formulas, last).alias(name) for name, c in zip(names, table.columns.values())]
     )
 
 
-def _missing_mark(frame: pl.DataFrame) -> str:
+def missing_mark(frame: pl.DataFrame) -> str:
     """An empty row would not read back, so a table that has one shows its missing values."""
     if not frame.width or not all(column.has_nulls() for column in frame):
         return ""
@@ -85,11 +88,11 @@ def delimited(
     table: Table, separator: str = ",", header: bool = True, to: Path | None = None
 ) -> str:
     """The CSV text, unless it goes `to` a file."""
-    frame = _frame(table, formulas=True)
+    frame = spelt_frame(table, formulas=True)
     options: dict[str, Any] = {
         "separator": separator,
         "include_header": header,
-        "null_value": _missing_mark(frame),
+        "null_value": missing_mark(frame),
     }
     # In a lone column, nothing but quotes shows that a `;` in every cell is not the separator.
     if frame.width == 1 and re.search(
@@ -101,43 +104,7 @@ def delimited(
 
 def write_parquet(table: Table, path: Path) -> None:
     with path.open("wb") as stream:
-        table.to_polars().write_parquet(stream, metadata={EXACT: "1"})
-
-
-class _Exact(float):
-    """XlsxWriter formats numbers with 16 digits, and a float can need 17."""
-
-    def __format__(self, spec: str) -> str:
-        return repr(self).upper()
-
-
-def write_workbook(table: Table, path: Path) -> None:
-    import xlsxwriter
-
-    if len(table) > _SHEET_ROWS or len(table.columns) > _SHEET_COLUMNS:
-        raise EvlangError(
-            f"a sheet holds at most {_SHEET_ROWS:,} rows and {_SHEET_COLUMNS:,} columns",
-            "save as .csv or .parquet",
-        )
-    frame = _frame(table, formulas=False)
-    mark = _missing_mark(frame) or None
-    with (
-        path.open("wb") as stream,
-        xlsxwriter.Workbook(stream, {"constant_memory": True}) as workbook,
-    ):
-        sheet, bold = workbook.add_worksheet(), workbook.add_format({"bold": True})
-        sheet.freeze_panes(1, 0)
-        for place, name in enumerate(frame.columns):
-            sheet.set_column(place, place, min(40, max(10, len(name) + 2)))
-            sheet.write_string(0, place, name, bold)
-        for row, cells in enumerate(frame.iter_rows(), 1):
-            for place, cell in enumerate(cells):
-                if is_number(cell):
-                    sheet.write_number(row, place, _Exact(cell))
-                elif isinstance(cell, bool):
-                    sheet.write_boolean(row, place, cell)
-                elif (cell or mark) and sheet.write_string(row, place, cell or mark):
-                    raise EvlangError(
-                        f"a cell holds at most {_CELL_LENGTH:,} characters",
-                        "save as .csv or .parquet",
-                    )
+        try:
+            table.to_polars().write_parquet(stream, metadata={EXACT: "1"})
+        except pl.exceptions.PolarsError as error:  # which is also how it reports a full disk
+            raise OSError(error) from None

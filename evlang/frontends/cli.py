@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from evlang.base.errors import EvlangError, unknown
+from evlang.base.errors import EvlangError, as_messages, unknown
 from evlang.base.limits import guarded
 from evlang.base.version import VERSION
 from evlang.display.formats import EXTENSIONS
@@ -32,19 +32,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     console = Console()
     try:
         options = _parser().parse_args(_with_command(words))
-        return _COMMANDS[options.command](options, console)
+        with as_messages():
+            return _COMMANDS[options.command](options, console)
     except EvlangError as error:
         console.error(error)
         return 2 if isinstance(error, WrongCall) else 1
     except KeyboardInterrupt:
         return 130
-    except OSError as error:
-        # Python would complain once more when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
-            return 0
-        console.error(EvlangError(f"{error.filename or 'standard output'}: {error.strerror}"))
-        return 1
+    except BrokenPipeError:
+        return 0
 
 
 def _with_command(words: list[str]) -> list[str]:

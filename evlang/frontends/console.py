@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TextIO
 
-from evlang.base.errors import EvlangError
+from evlang.base.errors import EvlangError, as_messages
 from evlang.base.limits import guarded
 from evlang.base.notes import noting
 from evlang.base.working import Heading
@@ -47,8 +47,14 @@ class Console:
             if self._progress_shown:
                 print("\r\x1b[K", end="", file=sys.stderr, flush=True)
             self._progress_shown, self._quiet_since = False, time.monotonic()
-            to.write(text)
-            to.flush()
+            try:
+                to.write(text)
+                to.flush()
+            except OSError as error:
+                # Python would complain once more when it flushes at exit.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), to.fileno())
+                error.filename = "standard output" if to is sys.stdout else "standard error"
+                raise
 
     def note(self, text: str) -> None:
         self.write(f"note: {harmless(text)}\n", sys.stderr)
@@ -64,7 +70,7 @@ class Console:
             return f"{harmless(place.script)}, line {position(place)[0]}" if place else "reading"
 
         interpreter.running = None
-        with noting(self.note), self.progress(activity), guarded():
+        with noting(self.note), self.progress(activity), as_messages(), guarded():
             for text in stream(values, self.format, self.digits):
                 if self.format == "csv" and sys.stdout.isatty():
                     text = "\n".join(map(harmless, text.split("\n")))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from functools import partial, wraps
 from typing import Any
 
 from evlang.base.errors import EvlangError
@@ -28,7 +29,12 @@ class Notebook:
         self.exported: dict[str, object] = {}
 
     def register(self) -> None:
-        self.shell.register_magic_function(self.run_cell, "line_cell", "ev")
+        from IPython.core.magic import no_var_expand
+
+        # Or IPython would put Python's values in place of `{a}` and `$a`.
+        self.shell.register_magic_function(
+            no_var_expand(wraps(self.run_cell)(partial(self.run_cell))), "line_cell", "ev"
+        )
 
     def run_cell(self, line: str, cell: str | None = None) -> None:
         """Run evlang. Names are shared with Python, in both directions."""

@@ -24,6 +24,7 @@ from evlang.runtime.signatures import REQUIRED
 
 _AREAS = (
     "Numbers and lists",
+    "Texts and dates",
     "Files",
     "Tables",
     "Evidence",
@@ -35,7 +36,7 @@ _AREAS = (
 
 
 _CLAUSES = {"within": "assert", "rest": "mass", "normalized": "mass", "on": "mass"} | dict.fromkeys(
-    ("key", "decision", "cost"), "table"
+    ("key", "decision", "cost", "benefit"), "table"
 )
 
 
@@ -69,7 +70,7 @@ def _usage(operator: Operator, method: Builtin) -> str:
     operand = method.signature.positional[0]
     name = "MASS" if operand.name == "m" else operand.name.upper()
     usage = operator.usage.replace("OPERAND", name).replace("METHOD", method.name)
-    if method not in operator.candidates(None):
+    if not operator.is_default(method):
         usage = usage.replace("[", "").replace("]", "")
     options = method.signature.options
     if not options:
@@ -122,7 +123,7 @@ def _operator_text(operator: Operator) -> str:
     lines = [operator.usage, _wrapped(operator.summary), ""]
     for method in operator.methods:
         first = re.split(r"(?<=\.) ", method.summary)[0]
-        if not operator.method_first and method in operator.candidates(None):
+        if operator.is_default(method):
             first += " (default)"
         lines.append(_wrapped(first, f"  {method.name:14}", " " * 16))
     return "\n".join(

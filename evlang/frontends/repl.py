@@ -17,7 +17,7 @@ from prompt_toolkit.lexers import PygmentsLexer
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.styles import Style
 
-from evlang.base.errors import EvlangError, unknown
+from evlang.base.errors import EvlangError, as_messages, unknown
 from evlang.base.version import VERSION
 from evlang.display.formats import render
 from evlang.display.spelling import inline
@@ -100,19 +100,23 @@ class Repl:
 
     def enter(self, text: str) -> None:
         try:
-            if text.lstrip().startswith(":"):
-                command, _, argument = text.strip().partition(" ")
-                self._command(command, argument.strip().strip('"'))
-            elif text.strip() == "help" and "help" not in self.interpreter:
-                self._command(":help", "")
-            else:
-                if _continues(text) and LAST not in self.interpreter:
-                    raise EvlangError("there is no last result to continue from")
-                self._execute(Script.of(_completed(text), "<entry>"))
+            with as_messages():
+                self._enter(text)
         except EvlangError as error:
             self.console.error(error)
         except KeyboardInterrupt:
             self.console.write("\rinterrupted; every name is as it was\n", sys.stderr)
+
+    def _enter(self, text: str) -> None:
+        if text.lstrip().startswith(":"):
+            command, _, argument = text.strip().partition(" ")
+            self._command(command, argument.strip().strip('"'))
+        elif text.strip() == "help" and "help" not in self.interpreter:
+            self._command(":help", "")
+        else:
+            if _continues(text) and LAST not in self.interpreter:
+                raise EvlangError("there is no last result to continue from")
+            self._execute(Script.of(_completed(text), "<entry>"))
 
     def _execute(self, script: Script) -> None:
         with self.interpreter.transaction():

@@ -111,9 +111,7 @@ def _forms(operator: Operator, method: Builtin) -> Iterator[str]:
     options = list(map(_declared, method.signature.options))
     named = f'Literal["{method.name}"]'
     if not operator.method_first:
-        options.insert(
-            0, f"using: {named}" + (" = ..." if method in operator.candidates(None) else "")
-        )
+        options.insert(0, f"using: {named}" + (" = ..." if operator.is_default(method) else ""))
     lead = [f"method: {named}"] if operator.method_first else []
     for kind in first.kinds:
         result = _result(method)

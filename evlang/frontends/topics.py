@@ -94,9 +94,10 @@ STATEMENTS = {
         "sources pair = {first: m, second: mass {c: 1}}\npair",
     ),
     "table": Topic(
-        "table NAME [key COLUMN] [decision COLUMN] [cost {COLUMNS}] = TABLE",
+        "table NAME [key COLUMN] [decision COLUMN] [cost {COLUMNS}] [benefit {COLUMNS}] = TABLE",
         "A table with roles. The key names the rows, the decision is what the other columns should "
-        "explain, and for a cost less is better.",
+        "explain, and for a cost less is better. With `benefit`, the criteria are exactly the "
+        "benefits and the costs.",
         "table squares key x = [{x: x, square: x ^ 2} for x in [2, 3]]\nsquares[3].square",
     ),
     "matter": Topic(
@@ -104,7 +105,7 @@ STATEMENTS = {
         "A grading model: a row for each feature and a column for each grade, best first. A row "
         "holds intervals or limits. The columns `joint` and `weight` are optional.",
         "matter Noise = {\n  | feature | quiet | loud |\n  | level   | 45    | 70   |\n}\n"
-        "infer Noise from {level: 52}",
+        "infer Noise from {level: 52} using worst",
     ),
     "fuzzy": Topic(
         "fuzzy NAME in [LOW, HIGH] = {TERM: SHAPE, …}",

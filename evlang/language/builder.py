@@ -236,7 +236,8 @@ class Builder:
 
     def label(self, parts: Parts) -> s.Constant:
         if parts[-1].type != "NUMBER":
-            return self._word(parts[0])
+            bare = (str(parts[0]),) if parts[0].type == "WORD" else ()
+            return self._word(parts[0])._replace(words=bare)
         code = re.fullmatch(r"0[0-9]+|[0-9]{16,}", parts[0])  # such as 007
         return s.Constant(self._span(parts), str(parts[0]) if code else self._number(parts))
 
@@ -248,7 +249,11 @@ class Builder:
                     label.place
                 )
             seen[label_text(label.value)] = label.value
-        return s.Constant(self._span(parts), LabelSet(seen.values()))
+        return s.Constant(
+            self._span(parts),
+            LabelSet(seen.values()),
+            tuple(w for label in _nodes(parts) for w in label.words),
+        )
 
     def list(self, parts: Parts) -> s.ListOf:
         return s.ListOf(self._span(parts), _nodes(parts))

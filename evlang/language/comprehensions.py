@@ -16,6 +16,7 @@ from evlang.language import syntax as s
 from evlang.language.scope import Evaluate, Scope
 from evlang.runtime import access
 from evlang.runtime.branching import Truth, flags, truth
+from evlang.runtime.holding import Tally
 from evlang.runtime.lifting import lift
 from evlang.runtime.outcomes import attempt, settled
 from evlang.values.carriers import Cased, PerCase, carriers_in, cases_of, failures_in
@@ -95,11 +96,15 @@ class Comprehension:
         name, inner = self.node.loops[depth].name or "", Scope(parent=scope)
         last = depth + 1 == len(self.node.loops)
         results: list[Value] = []
+        held = Tally()
         with self.loops.inside(len(items), None):
             for inner[name] in items:
-                results.append(
+                result = (
                     self.evaluate(self.node.item, inner) if last else self.run(inner, depth + 1)
                 )
+                results.append(result)
+                if type(result) is not float:
+                    held.add(result)
         if last:
             return results
         if plain := [piece for piece in results if isinstance(piece, list)]:

@@ -84,6 +84,8 @@ def _mask(frame: Frame, subset: s.Constant) -> int:
 def mass(node: s.MassOf, scope: Scope, evaluate: Evaluate) -> Value:
     if isinstance(node.body, s.Record):
         frame, entries = _frame(node.frame, scope), node.body.entries
+        for entry in entries:
+            scope.labels(entry.key)
         masks = [_mask(frame, entry.key) for entry in entries]
         amounts = [
             REST if isinstance(e.value, s.Rest) else evaluate(e.value, scope) for e in entries
@@ -137,9 +139,12 @@ def _sources(header: Header, value: Value) -> Value:
 
 def _table(header: Header, value: Value) -> Table:
     given = header.clauses
-    cost = kinds.LABELS.take(given["cost"], "`cost`") if "cost" in given else None
+    cost, benefit = (
+        kinds.LABELS.take(given[role], f"`{role}`") if role in given else None
+        for role in ("cost", "benefit")
+    )
     return kinds.TABLE.take(value, "`table`").with_roles(
-        given.get("key"), given.get("decision"), cost
+        given.get("key"), given.get("decision"), cost, benefit
     )
 
 

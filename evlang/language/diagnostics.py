@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from evlang.base.errors import EvlangError, Place
-from evlang.display.spelling import harmless, width
+from evlang.display.spelling import harmless
+from evlang.values.labels import width
 
 _CONTEXT = 60
 """How many characters of a long line to show on each side."""

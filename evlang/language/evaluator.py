@@ -21,6 +21,7 @@ from evlang.runtime.branching import choose, connect, negate
 from evlang.runtime.calls import ALL_CASES, Builtin, Routine
 from evlang.runtime.comparison import COMPARISONS
 from evlang.runtime.equality import equal
+from evlang.runtime.holding import Tally
 from evlang.runtime.outcomes import pending_errors, settled
 from evlang.values.labels import label_text
 from evlang.values.ragged import CaseList
@@ -36,9 +37,9 @@ class Evaluator:
         self.loops = Loops()
         self.tolerance: float | None = None
         self._handlers: dict[type, Callable[[Any, Scope], Value]] = {
-            s.Constant: lambda node, scope: node.value,
+            s.Constant: lambda node, scope: scope.labels(node) if node.words else node.value,
             s.Name: lambda node, scope: scope[node.name],
-            s.ListOf: lambda node, scope: [self(item, scope) for item in node.items],
+            s.ListOf: self._list,
             s.Record: lambda node, scope: {
                 label_text(e.key.value): self(e.value, scope) for e in node.entries
             },
@@ -78,6 +79,13 @@ class Evaluator:
         for pending in pending_errors(value) if type(value) is CaseList else ():
             pending.at(node.place)
         return value
+
+    def _list(self, node: s.ListOf, scope: Scope) -> list[Value]:
+        items, held = [], Tally()
+        for item in node.items:
+            items.append(self(item, scope))
+            held.add(items[-1])
+        return items
 
     def _table(self, node: s.TableOf, scope: Scope) -> Table:
         try:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from evlang.base import working
 from evlang.base.context import setting
-from evlang.base.errors import Place
+from evlang.base.errors import LimitError, Place
 from evlang.base.limits import guarded
 from evlang.base.notes import quietly
 from evlang.base.working import Heading, Working
@@ -21,8 +21,10 @@ from evlang.language.evaluator import Evaluator
 from evlang.language.scope import FRAME, Function, Scope
 from evlang.language.scripts import Script, load_used
 from evlang.library.general.files import NOTHING
+from evlang.runtime.holding import Tally
 from evlang.runtime.kinds import KEY
 from evlang.runtime.outcomes import announce
+from evlang.values.columns import Column
 from evlang.values.exchange import from_python, to_python
 from evlang.values.value import Value
 
@@ -43,7 +45,7 @@ class Interpreter:
         self.running: Place | None = None
         """The statement at work, for a progress display."""
         self._made: dict[str, _Made] = {}
-        self._evaluate = Evaluator()
+        self._evaluate, self._held = Evaluator(), Tally()
 
     def __getitem__(self, name: str) -> Any:
         return to_python(self.scope[name])
@@ -115,11 +117,23 @@ class Interpreter:
     def _bind(self, binding: s.Binding) -> None:
         name, value = binding.name.name, declare(binding, self.scope, self._evaluate)
         announce(value)
+        self._count(name, value)
         made = _Made(binding, self.scope.captured(binding), self._evaluate.file_results)
         alias = binding.value.name if isinstance(binding.value, s.Name) else ""
         self._made[name], self.scope[name] = self._made.get(alias, made), value
         if binding.keyword == "frame":
             self.scope[FRAME] = value
+
+    def _count(self, name: str, value: Value) -> None:
+        """Tables and evidence under a name of their own are data, which only memory limits."""
+        if isinstance(value, list | Column):
+            try:
+                self._held.add(value)
+            except LimitError:  # some of what was counted may be gone by now
+                self._held = Tally()
+                kept = (held for other, held in self.scope.items() if other != name)
+                for held in (*kept, value):
+                    self._held.add(held if isinstance(held, list | Column) else None)
 
     def _use(self, script: Script, users: tuple[Path, ...]) -> None:
         other = Interpreter()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import threading
 from collections.abc import Iterator
 from functools import cache
@@ -43,15 +44,23 @@ class _Lines(PostLex):
 _builder, _lines, _lock = Builder(), _Lines(), threading.Lock()
 
 
+def _cache_file() -> str | bool:
+    """The cache is a pickle, so it must lie where nobody else can write."""
+    path = platformdirs.user_cache_path("evlang") / "grammar.cache"
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        found = [part.stat() for part in (path.parent, path) if part.exists()]
+    except OSError:
+        return False
+    if hasattr(os, "getuid") and (
+        found[0].st_mode & 0o022 or any(s.st_uid != os.getuid() for s in found)
+    ):
+        return False
+    return str(path)
+
+
 @cache
 def _parser() -> Lark:
-    # The cache is a pickle, so it must not lie in a folder that others can write to.
-    folder = platformdirs.user_cache_path("evlang")
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        cache_file: str | bool = str(folder / "grammar.cache")
-    except OSError:
-        cache_file = False
     return Lark(
         files("evlang.grammar").joinpath("evlang.lark").read_text("utf-8"),
         start="script",
@@ -59,7 +68,7 @@ def _parser() -> Lark:
         keep_all_tokens=True,
         postlex=_lines,
         transformer=_builder,
-        cache=cache_file,
+        cache=_cache_file(),
     )
 
 

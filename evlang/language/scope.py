@@ -6,10 +6,14 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from evlang.base.errors import EvlangError, unknown
+from evlang.engine.evidence.frame import Frame
 from evlang.language import syntax as s
 from evlang.library import FUNCTIONS
 from evlang.runtime.calls import Options, Routine
 from evlang.runtime.signatures import Signature
+from evlang.values.carriers import PerCase
+from evlang.values.columns import Labels
+from evlang.values.labels import LabelSet
 from evlang.values.value import Record, Value, kind_of
 
 # Kept among the names, so that a function remembers it as it does the others.
@@ -40,6 +44,19 @@ class Scope(dict[str, Value]):
             raise EvlangError(f"`{name}` is {kind_of(value)}, not a function")
         return FUNCTIONS[name]
 
+    def labels(self, node: s.Constant) -> Value:
+        """A constant, unless a word in it is also a local variable that holds labels."""
+        for word in node.words:
+            scope = self
+            while scope.parent is not None and word not in scope:
+                scope = scope.parent
+            if scope.parent is not None and _holds_labels(scope[word]):
+                raise EvlangError(
+                    f"`{word}` is a label here, but also a variable that holds a label or a set",
+                    f'write `({word})` for the variable\'s value, or `"{word}"` for the label',
+                ).at(node.place)
+        return node.value
+
     def visible(self) -> Record:
         return {name: value for name, value in self.items() if name != FRAME}
 
@@ -57,6 +74,12 @@ class Scope(dict[str, Value]):
 
 
 Evaluate = Callable[[s.Expression, Scope], Value]
+
+
+def _holds_labels(value: Value) -> bool:
+    if isinstance(value, PerCase):
+        return isinstance(value.column, Labels) and bool(value.column.kinds & {str, LabelSet})
+    return isinstance(value, str | LabelSet | Frame)
 
 
 def no_frame() -> EvlangError:

@@ -15,6 +15,8 @@ class Constant(NamedTuple):
 
     place: Place
     value: Value
+    words: tuple[str, ...] = ()
+    """The labels in it that are written without quotes, and so could be meant as variables."""
 
 
 class Name(NamedTuple):

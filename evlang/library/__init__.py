@@ -7,9 +7,9 @@ from evlang.runtime.registry import FUNCTIONS, OPERATORS
 # In the order of the reference. An operator's first method for a kind of operand is its default.
 _MODULES = {
     "evidence": ("combine", "modify", "measures", "compare"),
-    "general": ("numbers", "lists", "files", "weight", "rank", "results", "cases"),
+    "general": ("numbers", "lists", "labels", "files", "weight", "rank", "results", "cases"),
     "tables": ("rows_and_columns", "fill", "reduce", "rough_sets"),
-    "models": ("learn", "infer", "inspection", "validation", "terms"),
+    "models": ("learn", "grading", "infer", "inspection", "validation", "terms"),
 }
 for _folder, _names in _MODULES.items():
     for _name in _names:

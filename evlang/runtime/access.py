@@ -19,7 +19,7 @@ from evlang.engine.models import Model
 from evlang.runtime.lifting import lift
 from evlang.runtime.outcomes import settled
 from evlang.values.carriers import PerCase, as_column, carriers_in
-from evlang.values.cases import Cases
+from evlang.values.cases import Cases, Positions, UnmatchedKeys
 from evlang.values.columns import Column, Numbers, positions_among
 from evlang.values.failures import fail
 from evlang.values.labels import LabelSet, label_text, match
@@ -135,6 +135,12 @@ def _row_record(table: Table, rows: Array, cases: Cases) -> Value:
 
 def _own_rows(table: Table, keys: PerCase) -> Value:
     """Each case's own row of one table."""
+    if table.key and isinstance(keys.column, Positions):
+        raise UnmatchedKeys(
+            f"these cases come from an array, so they have no keys to look up in `{table.key}`",
+            "give them theirs with `keys=`, as in `frame.sources(array, keys=ids)`, "
+            "or use a table without a key, whose rows go by position",
+        )
     rows = positions_among(keys.column, table.keys)
     fail(rows < 0, lambda case: table.no_row(keys.column[case], len(table)), keys.cases)
     return _row_record(table, rows, keys.cases)

@@ -14,8 +14,8 @@ from evlang.runtime.lifting import lift
 from evlang.runtime.outcomes import attempt, settled
 from evlang.values.carriers import Cased, PerCase, aligned, cases_of, taken
 from evlang.values.cases import Cases
-from evlang.values.columns import Column, Labels, truths
-from evlang.values.failures import fail, failed
+from evlang.values.columns import Column, Labels, Numbers, truths
+from evlang.values.failures import Failures, fail, failed, first_failures
 from evlang.values.merging import Mixed, as_lists, assembled, for_all, is_list, loose_items
 from evlang.values.value import Value, kind_of
 
@@ -94,12 +94,33 @@ def picked(test: PerCase, yes: Value, no: Value) -> Value:
     cases = cases_of([test, yes, no]) or test.cases
     test = test.over(cases)
     true, live = flags(test.answers()), ~failed(test.failures, cases.count)
+    if all(isinstance(value, PerCase | float | bool) for value in (yes, no)):
+        ours, theirs = (for_all(value, cases) for value in (yes, no))
+        assert isinstance(ours, PerCase) and isinstance(theirs, PerCase)
+        if (cells := _either(true, ours.column, theirs.column)) is not None:
+            lost = [test.failures, _only(ours.failures, true), _only(theirs.failures, ~true)]
+            return PerCase(cells, cases).under(cases, first_failures(lost))
     parts = [
         (positions, aligned(value, cases.within(positions)))
         for taking, value in ((true, yes), (live & ~true, no))
         if len(positions := np.flatnonzero(taking))
     ]
     return assembled(parts, cases, test.failures)
+
+
+def _either(where: Array, yes: Column, no: Column) -> Column | None:
+    """Numbers and truths are picked in place; anything else must be cut apart and merged."""
+    if isinstance(yes, Numbers) and isinstance(no, Numbers):
+        return Numbers(np.where(where, yes.values, no.values))
+    if isinstance(yes, Labels) and isinstance(no, Labels) and yes.labels is no.labels:
+        return Labels(np.where(where, yes.codes, no.codes), yes.labels)
+    return None
+
+
+def _only(failures: Failures | None, where: Array) -> Failures | None:
+    if not failures or not (lost := failures.failed & where).any():
+        return None
+    return failures._replace(failed=lost)
 
 
 def _by_shape(test: Mixed, then: Branch, otherwise: Branch, what: str) -> Value:

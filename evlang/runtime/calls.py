@@ -64,6 +64,7 @@ class Builtin(Routine):
     ) -> None:
         self.name, self.title, self.function, self.area = name, title, function, area
         self.example, self.source, self.sees = example, source, sees
+        self.may_be_default = True
 
     @cached_property
     def signature(self) -> Signature:  # type: ignore[override]

@@ -19,8 +19,10 @@ from evlang.runtime.outcomes import settled
 from evlang.values.carriers import carriers_in
 from evlang.values.cases import Cases
 from evlang.values.columns import Column, Intervals, Labels, Numbers, column_of, truths
+from evlang.values.dates import dated
 from evlang.values.labels import LabelSet
 from evlang.values.merging import Mixed, is_list
+from evlang.values.ordering import is_dated, on_one_scale, scale_of, side_by_side_on_scale
 from evlang.values.value import Value, is_number, kind_of
 
 
@@ -40,11 +42,17 @@ class _Order(Itemwise):
         a, b = values
         if a is None or b is None:
             return False
+        if (places := side_by_side_on_scale(*_dates_or_as_they_are(a, b))) is not None:
+            return bool(self._holds(*places)[0])
         if isinstance(a, str) and isinstance(b, str):
-            a, b = (a > b) - (a < b), 0
+            raise EvlangError(
+                f"`{self.symbol}` cannot tell the order of the texts `{a}` and `{b}`",
+                "give them one with `ordered(xs, {low, middle, high})`",
+            )
         if not (is_number(a) and is_number(b)):
             raise EvlangError(
-                f"`{self.symbol}` needs two numbers or two texts, not {kind_of(a)} and {kind_of(b)}"
+                f"`{self.symbol}` needs two numbers, dates or ordered labels, "
+                f"not {kind_of(a)} and {kind_of(b)}"
             )
         lead, dust = b - a if self.below else a - b, min(0.5, DUST * math.fabs(b))
         return lead >= -dust if self.or_equal else lead > dust
@@ -57,13 +65,24 @@ class _Order(Itemwise):
         ]
 
     def takes(self, *operands: Value) -> bool:
-        return all(end is not None for end in self._ends(*operands))
+        return on_one_scale(*operands) or all(end is not None for end in self._ends(*operands))
 
     def columns(self, cases: Cases, *operands: Value) -> Column:
-        a, b = (end for end in self._ends(*operands) if end is not None)
+        ends = side_by_side_on_scale(*operands) or self._ends(*operands)
+        return truths(self._holds(*(end for end in ends if end is not None)))
+
+    def _holds(self, a: Array, b: Array) -> Array:
         with np.errstate(over="ignore"):
             lead, dust = b - a if self.below else a - b, np.minimum(0.5, DUST * abs(b))
-        return truths(lead >= -dust if self.or_equal else lead > dust)
+        return np.asarray(lead >= -dust if self.or_equal else lead > dust)
+
+
+def _dates_or_as_they_are(*values: Value) -> Sequence[Value]:
+    """Two plain texts are compared as dates if both are."""
+    if not all(type(value) is str for value in values):
+        return values
+    dates = [dated(Labels.of([value])) for value in values]
+    return [date[0] for date in dates] if all(date.scale for date in dates) else values
 
 
 class _Member(Itemwise):
@@ -75,7 +94,14 @@ class _Member(Itemwise):
     def single(self, *values: Value) -> Value:
         (item,) = values
         if isinstance(self.collection, LabelSet):
-            return isinstance(item, str | int | float) and item in self.collection.members
+            if isinstance(item, LabelSet | Frame):
+                raise EvlangError(
+                    "`in` looks for one label in a set, and this is a set",
+                    "to test for a subset, write `subset(A, B)`",
+                )
+            if not (scale := scale_of(item)) or not scale.is_time:
+                return isinstance(item, str | int | float) and item in self.collection.members
+            return _equals_any(item, list(self.collection))
         return _equals_any(item, self.collection)
 
     def takes(self, *operands: Value) -> bool:
@@ -83,7 +109,10 @@ class _Member(Itemwise):
         if isinstance(self.collection, LabelSet):
             return False
         both = (items, self._cells)
-        texts = all(type(column) is Labels and column.kinds <= {str} for column in both)
+        texts = all(
+            type(column) is Labels and column.kinds <= {str} and not is_dated(column)
+            for column in both
+        )
         return texts or all(isinstance(column, Numbers) for column in both)
 
     @cached_property

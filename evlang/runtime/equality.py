@@ -21,6 +21,7 @@ from evlang.values.cases import Cases
 from evlang.values.columns import Column, Labels, Strays, joined, truths
 from evlang.values.labels import LabelSet, are_labels, label_text
 from evlang.values.merging import Mixed, is_list
+from evlang.values.ordering import is_dated, on_one_scale, side_by_side_on_scale, sort_key
 from evlang.values.ragged import CaseList, CaseTable
 from evlang.values.table import Structure, Table
 from evlang.values.value import Value, is_number, kind_of
@@ -84,6 +85,8 @@ class _Equal(Itemwise):
             return _is_plain(a) or not isinstance(a, Labels)
         if isinstance(a, Strays) or isinstance(b, Strays):
             return False
+        if is_dated(a) or is_dated(b):
+            return on_one_scale(a, b)
         if _is_plain(a) and (isinstance(b, str | bool) or _is_plain(b)):
             return True
         return as_numbers(a) is not None and as_numbers(b) is not None
@@ -93,6 +96,8 @@ class _Equal(Itemwise):
         assert isinstance(a, Column)
         if b is None:
             return truths(a.missing())
+        if (is_dated(a) or is_dated(b)) and (times := side_by_side_on_scale(a, b)):
+            return truths(close(times[0], times[1], 0))
         if (x := as_numbers(a)) is not None and (y := as_numbers(b)) is not None:
             return truths(close(x, y, self.tolerance))
         assert isinstance(a, Labels)
@@ -114,6 +119,8 @@ class _Equal(Itemwise):
             return shape and all(self._same_cells(a.columns[n], b.columns[n]) for n in a.columns)
         if a is None or b is None:
             return a is b
+        if (is_dated(a) or is_dated(b)) and on_one_scale(a, b):
+            return bool(np.array_equal(*side_by_side_on_scale(a, b) or ()))
         if isinstance(a, Mass | Sources) != isinstance(b, Mass | Sources):
             raise EvlangError(f"`==` cannot compare {kind_of(a)} with {kind_of(b)}")
         if isinstance(a, Structure) and isinstance(b, Structure) and type(a) is type(b):
@@ -131,6 +138,8 @@ class _Equal(Itemwise):
 
     def _same_cells(self, a: Column, b: Column) -> bool:
         """Files do not tell empty text from missing, and they hold a set as its spelling."""
+        if is_dated(a) and is_dated(b):
+            return np.array_equal(sort_key(a), sort_key(b), equal_nan=True)
         if isinstance(a, Labels) or isinstance(b, Labels):
             ours, theirs = ([None if x in ("", None) else label_text(x) for x in c] for c in (a, b))
             return ours == theirs

@@ -13,7 +13,7 @@ from evlang.runtime.outcomes import attempt, pending_errors, settled
 from evlang.values.carriers import Cased, PerCase, aligned, carriers_in, cases_of, each, failures_in
 from evlang.values.cases import Cases
 from evlang.values.columns import Column, Labels, Numbers, Strays, column_of
-from evlang.values.failures import fail
+from evlang.values.failures import collecting, fail
 from evlang.values.merging import Mixed, as_lists, for_all, holds_scalars, is_list
 from evlang.values.ragged import CaseList, Form, no_values
 from evlang.values.value import Value, is_number
@@ -38,7 +38,23 @@ class Itemwise:
     def __call__(self, *values: Value) -> Value:
         if not any(isinstance(value, list | dict | Column | Cased) for value in values):
             return self.single(*values)
+        if (plain := self._without_failures(values)) is not None:
+            return plain
         return lift(self.apply, values, self.keeps)
+
+    def _without_failures(self, values: Sequence[Value]) -> Value:
+        """The usual case, of plain lists of numbers in which no item fails, needs no lifting."""
+        operands = [column_of(v, intervals=False) if isinstance(v, list) else v for v in values]
+        sizes = {len(operand) for operand in operands if isinstance(operand, Numbers)}
+        if len(sizes) != 1 or not all(isinstance(v, Numbers | float) for v in operands):
+            return None
+        if not self.takes(*operands):
+            return None
+        with collecting() as found:
+            result = self.columns(Cases(sizes.pop()), *operands)
+        if found.failures:
+            return None
+        return result if any(isinstance(value, Column) for value in values) else result.tolist()
 
     def keeps(self, *values: Value) -> Sequence[bool]:
         if any(map(is_list, values)):

@@ -18,7 +18,7 @@ from evlang.runtime.calls import Builtin, Options, Sees
 from evlang.runtime.kinds import either
 from evlang.runtime.lifting import lift
 from evlang.values.carriers import carriers_in
-from evlang.values.value import Value
+from evlang.values.value import Value, kind_of
 
 F = TypeVar("F", bound=Callable[..., Value])
 
@@ -51,7 +51,8 @@ class Operator:
         first: dict[str, Builtin] = {}
         for method in self.methods:
             first.setdefault(method.operand.description, method)
-        return list(first.values())
+        # Where none may be the default, any of the methods may have been meant.
+        return [m for m in self.methods if m in first.values() or not m.may_be_default]
 
     def candidates(self, name: str | None) -> list[Builtin]:
         """The methods with this name or, without one, the default for each kind of operand."""
@@ -72,6 +73,8 @@ class Operator:
         methods = self.candidates(name)
         for method in methods:
             if method.operand.accepts(operands[0]):
+                if name is None and not method.may_be_default:
+                    raise self._choice(operands[0])
                 if work := working.listener.get():
                     work.begin(method.title)
                 return method.call(operands, options)
@@ -86,6 +89,23 @@ class Operator:
             return self.apply(name, values[: self.arity], dict(zip(options, values[self.arity :])))
 
         return lift(apply, [*operands, *options.values()], keeps)
+
+    def is_default(self, method: Builtin) -> bool:
+        return not self.method_first and method.may_be_default and method in self._defaults
+
+    def _choice(self, operand: Value) -> EvlangError:
+        methods = [method for method in self.methods if method.operand.accepts(operand)]
+        lines = [f"`{method.name}`: {method.summary.partition('. ')[0]}" for method in methods]
+        return EvlangError(
+            "\n".join(
+                [
+                    f"`{self.name}` on {kind_of(operand)} needs a method, "
+                    f"since they answer different questions",
+                    *lines,
+                ]
+            ),
+            f"add one, as in `using {methods[0].name}`",
+        )
 
     def _refusal(self, name: str | None, methods: list[Builtin], operand: Value) -> EvlangError:
         wanted = either([method.operand for method in methods])
@@ -155,9 +175,14 @@ def function(
 
 
 def method(
-    operator: str, example: str, source: str = "", sees: Sees = Sees.ONE_CASE, name: str = ""
+    operator: str,
+    example: str,
+    source: str = "",
+    sees: Sees = Sees.ONE_CASE,
+    name: str = "",
+    default: bool = True,
 ) -> Callable[[F], F]:
-    """The first method registered for a kind of operand is its default."""
+    """The first method registered for a kind of operand is its default, unless it says not."""
 
     def register(implementation: F) -> F:
         owner, called = OPERATORS[operator], name or implementation.__name__.rstrip("_")
@@ -165,6 +190,7 @@ def method(
         owner.methods.append(
             Builtin(called, title, implementation, operator, example, source, sees)
         )
+        owner.methods[-1].may_be_default = default
         return implementation
 
     return register

@@ -10,8 +10,15 @@ import numpy as np
 from evlang.base.arrays import Array
 from evlang.base.errors import EvlangError, unknown
 from evlang.base.working import Working
-from evlang.values.columns import Column, counting, positions_among
+from evlang.values.columns import Column, Numbers, counting, positions_among
 from evlang.values.labels import label_text
+
+
+class Positions(Numbers):
+    """What stands for the keys of cases that have none."""
+
+    def take(self, index: Array) -> Positions:
+        return Positions(self.values[index])
 
 
 class Cases:
@@ -40,7 +47,7 @@ class Cases:
     def keys(self) -> Column:
         if self.parent:
             return self.parent.keys.take(self.owner)
-        return counting(self.count) if self._keys is None else self._keys
+        return Positions(counting(self.count).values) if self._keys is None else self._keys
 
     @property
     def root(self) -> Cases:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
@@ -13,6 +13,7 @@ from numpy.typing import DTypeLike
 from evlang.base.arrays import Array, first_seen
 from evlang.base.errors import EvlangError
 from evlang.values.labels import label_text
+from evlang.values.scales import OnScale, Places, Scale, place_on, scale_among
 from evlang.values.value import Object, Value, is_number
 
 
@@ -31,6 +32,8 @@ class Origin(NamedTuple):
 
 class Column(Object):
     kind = "a list"
+    scale: Scale | None = None
+    """The order of its labels, if they have one."""
 
     def __len__(self) -> int:
         raise NotImplementedError
@@ -186,6 +189,13 @@ class Labels(Column):
             )
         return Labels(codes, self.labels)
 
+    def find(self, value: object) -> int | None:
+        position = super().find(value)
+        if position is None and self.scale and self.scale.is_time and isinstance(value, str):
+            hits = np.flatnonzero(self.places.at == place_on(self.scale, value).at[0])
+            return int(hits[0]) if len(hits) else None
+        return position
+
     def tolist(self) -> list[Value]:
         return list(self._cells().tolist())
 
@@ -212,8 +222,39 @@ class Labels(Column):
         return self.codes > 0 if self.is_truths and self.codes.min() >= 0 else self._cells()
 
     @cached_property
-    def kinds(self) -> set[type]:
+    def _classes(self) -> set[type]:
         return set(map(type, self.labels.tolist()))
+
+    @cached_property
+    def kinds(self) -> set[type]:
+        """The types of the labels. One on a scale counts as the text or number that it is."""
+        return {kind.__bases__[-1] if issubclass(kind, OnScale) else kind for kind in self._classes}
+
+    @cached_property
+    def scale(self) -> Scale | None:  # type: ignore[override]
+        return scale_among(self._classes)
+
+    @cached_property
+    def places(self) -> Places:
+        """Where each cell stands on the column's scale."""
+        assert self.scale
+        classes = {kind for kind in self._classes if issubclass(kind, OnScale)}
+        labels = self.labels.tolist()
+        if len(classes) == 1:
+            return self.scale.places(labels).take(self.codes)
+        at, spans = np.full(len(labels), np.nan), np.zeros(len(labels))
+        for kind in self._classes:  # dates from several files may differ in their order of fields
+            own = [i for i, label in enumerate(labels) if type(label) is kind]
+            scale = kind.scale if issubclass(kind, OnScale) else self.scale
+            at[own], spans[own] = scale.places([labels[i] for i in own])
+        return Places(at, spans).take(self.codes)
+
+    def ordinals(self) -> Array:
+        """A number for each cell that orders it, and NaN for a missing one."""
+        assert self.scale
+        if (strange := np.isnan(self.places.at) & (self.codes >= 0)).any():
+            raise self.scale.stranger(self[int(strange.argmax())])
+        return self.places.at
 
     @property
     def is_truths(self) -> bool:
@@ -236,8 +277,9 @@ class Strays(Labels):
             return Strays(rest, self.name, self.origin.take(index))
         return rest
 
-    def error(self) -> EvlangError:
-        position, word = next((i, c) for i, c in enumerate(self.tolist()) if isinstance(c, str))
+    def error(self, is_stray: Callable[[str], bool] = bool) -> EvlangError:
+        words = [(i, cell) for i, cell in enumerate(self.tolist()) if isinstance(cell, str)]
+        position, word = next((found for found in words if is_stray(found[1])), words[0])
         hint = "correct the cell, or write `*` for a missing value"
         if self.origin.file:
             hint = (
@@ -333,10 +375,18 @@ def as_texts(column: Column) -> Labels:
     return Labels(codes, list(map(label_text, column.take(firsts))))
 
 
+def _as_times(*columns: Column) -> list[Column] | None:
+    """Dates are the same key however they are spelt."""
+    dated = [c for c in columns if isinstance(c, Labels) and c.scale and c.scale.is_time]
+    return [Numbers(column.places.at) for column in dated] if len(dated) == len(columns) else None
+
+
 def positions_among(wanted: Column, keys: Column) -> Array:
     """Where each wanted cell stands among distinct keys, or −1. The number 7 is the text 7."""
     both = [keys, wanted]
-    if not all(isinstance(column, Numbers) for column in both):
+    if (times := _as_times(keys, wanted)) is not None:
+        both = times
+    elif not all(isinstance(column, Numbers) for column in both):
         both = list(map(as_texts, both))
     codes = joined(both).distinct[0][len(keys) :]
     return np.where(codes < len(keys), codes, -1)

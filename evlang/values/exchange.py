@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 import math
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
@@ -11,6 +12,7 @@ import numpy as np
 from evlang.base.errors import EvlangError
 from evlang.values.columns import Column, Labels, column_of, finite, numeric, truths
 from evlang.values.labels import LabelSet, label_text
+from evlang.values.scales import Ladder
 from evlang.values.table import Table, is_columns
 from evlang.values.value import Object, Value, kind_of
 
@@ -44,6 +46,8 @@ def from_python(value: Any) -> Value:
         return _from_array(value)
     if hasattr(value, "isoformat"):
         return None if value != value else str(value).removesuffix(" 00:00:00")
+    if isinstance(value, bytes | datetime.timedelta):
+        return value.hex() if isinstance(value, bytes) else str(value)
     if hasattr(value, "as_integer_ratio"):
         return float(value)
     raise EvlangError(
@@ -57,6 +61,7 @@ def table_from_python(
     key: str | None = None,
     decision: str | None = None,
     cost: Iterable[str] | None = None,
+    benefit: Iterable[str] | None = None,
 ) -> Table:
     """A table with roles, from a data frame, a dict of columns or a list of dicts."""
     value = from_python(data)
@@ -64,7 +69,8 @@ def table_from_python(
         value = Table.of_records(value)
     if not isinstance(value, Table):
         raise EvlangError(f"expected a table, not {kind_of(value)}")
-    return value.with_roles(key, decision, [cost] if isinstance(cost, str) else cost)
+    cost, benefit = ([names] if isinstance(names, str) else names for names in (cost, benefit))
+    return value.with_roles(key, decision, cost, benefit)
 
 
 def to_python(value: object) -> Any:
@@ -107,6 +113,9 @@ def _from_array(series: Any) -> Column | list[Value]:
         from evlang.values.series import from_series
 
         return from_series(series, from_python)
+    if getattr(getattr(series, "dtype", None), "ordered", False):  # pandas' ordered categories
+        levels = Ladder(map(label_text, series.dtype.categories), is_criterion=True)
+        return Labels(np.array(getattr(series, "cat", series).codes, np.intp), levels.cells)
     array = np.asarray(series)
     if hasattr(series, "isna") and array.dtype.kind not in "biuf":
         array = series.to_numpy(dtype=object, na_value=None)
@@ -121,7 +130,10 @@ def _from_array(series: Any) -> Column | list[Value]:
         return truths(array)
     if kind == "f" or (kind in "iu" and np.abs(array).max(initial=0) <= 2**53):
         return finite(array)
-    cells = (array.astype(str) if kind in "iuM" else array).tolist()
+    if kind == "M":
+        texts = np.datetime_as_string(array, "auto").tolist()
+        return Labels(np.arange(len(texts)), texts).masked(np.isnat(array))
+    cells = (array.astype(str) if kind in "ium" else array).tolist()
     if set(map(type, cells)) == {str}:
         return Labels(np.arange(len(cells)), cells)
     return column_of(to_python(from_python(cell)) for cell in cells)

@@ -47,8 +47,8 @@ class Failures(NamedTuple):
         if not where.any():
             return None
         if isinstance(reason, EvlangError):
-            return Failures(where, np.full(len(where), reason), np.zeros(len(where), np.intp))
-        return Failures(where, np.full(len(where), _ByCase(reason)), np.arange(len(where)))
+            return Failures(where, _same(reason, where), _same(0, where))
+        return Failures(where, _same(_ByCase(reason), where), np.arange(len(where)))
 
     def take(self, positions: Array) -> Failures | None:
         """The position −1 gives a case that has not failed."""
@@ -62,7 +62,8 @@ class Failures(NamedTuple):
         return error.about(int(self.rows[position]))
 
     def reasons(self) -> list[EvlangError]:
-        return list(dict.fromkeys(self.errors[self.failed].tolist()))
+        one_for_all = not self.errors.strides[0]
+        return list(dict.fromkeys(self.errors[:1] if one_for_all else self.errors[self.failed]))
 
     def by_owner(self, owner: Array, count: int) -> Failures | None:
         """For each of `count` lists, the first failure among its items, which these are."""
@@ -78,6 +79,11 @@ class Failures(NamedTuple):
         codes = np.zeros(len(self.failed), np.intp)
         codes[positions] = which + 1
         return Labels(codes, ["", *(self.error(i).message for i in positions[firsts].tolist())])
+
+
+def _same(cell: object, like: Array) -> Array:
+    """One cell for every case, without the memory."""
+    return np.broadcast_to(np.array(cell), len(like))
 
 
 def first_failures(records: Iterable[Failures | None]) -> Failures | None:

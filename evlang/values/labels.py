@@ -98,3 +98,12 @@ class WholeFrame(LabelSet):
 
 def are_labels(items: Iterable[Value]) -> bool:
     return all(isinstance(item, str) or is_number(item) for item in items)
+
+
+def width(text: str) -> int:
+    """How many columns of a terminal the text takes."""
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth
+
+    return max(int(wcswidth(text)), 0)

@@ -123,7 +123,10 @@ def concatenated(values: Sequence[Value], counts: Array, cases: Cases) -> Value:
     if len(values) == 1 and carriers_in(first):
         return taken(first, None, cases)
     if all(issubclass(kind, _SCALAR) for kind in kinds):
-        return PerCase(column_of(values).take(np.arange(len(values)).repeat(counts)), cases)
+        cells = column_of(values)
+        if len(cells) < cases.count:
+            cells = cells.take(np.arange(len(values)).repeat(counts))
+        return PerCase(cells, cases)
     records = [value for value in values if isinstance(value, dict) and value]
     if len(records) == len(values) and len(set(map(tuple, records))) == 1:
         return {n: concatenated([r[n] for r in records], counts, cases) for n in records[0]}

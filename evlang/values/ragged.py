@@ -85,7 +85,11 @@ class CaseList(_EndToEnd):
 
     def _each(self, positions: Array) -> list[Value]:
         if self.form == "column" and isinstance(self.items, PerCase):
-            return [self.items.column.take(np.arange(*ends)) for ends in self._ranges(positions)]
+            cells = self.items.column
+            return [
+                cells if stop - start == len(cells) else cells.take(np.arange(start, stop))
+                for start, stop in self._ranges(positions)
+            ]
         counts = self.counts[positions]
         items = iter(each(self.items, runs(self.starts[positions], counts)))
         return [list(islice(items, count)) for count in counts.tolist()]
@@ -155,7 +159,7 @@ class CaseTable(_EndToEnd):
 def _outline(table: Table) -> object:
     """What tables must share to be stacked. Stray words must still name their own rows."""
     kinds = [(n, c if isinstance(c, Strays) else type(c)) for n, c in table.columns.items()]
-    return kinds, table.key, table.decision, table.cost, table.weights, table.subject
+    return kinds, table.key, table.decision, table.cost, table.benefit, table.weights, table.subject
 
 
 def no_values(cases: Cases) -> PerCase:

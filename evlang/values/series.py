@@ -55,4 +55,10 @@ def from_series(series: pl.Series, convert: Callable[[object], Value]) -> Column
         return numeric(*(finite(series.list.get(end).to_numpy()).values for end in (0, 1)))
     elif series.dtype.is_nested() or series.dtype in (pl.Boolean, pl.Null, pl.Object):
         return column_of(map(convert, series.to_list()))
+    elif series.dtype == pl.Duration:
+        series = series.dt.to_string("polars")
+    elif series.dtype == pl.Binary:
+        series = series.bin.encode("hex")
+    elif series.dtype == pl.Datetime:
+        series = series.dt.to_string("%Y-%m-%d %H:%M:%S%.f").str.strip_suffix(" 00:00:00")
     return coded(series.cast(pl.String))

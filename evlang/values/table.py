@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, TypeGuard
@@ -24,7 +25,9 @@ from evlang.values.columns import (
     joined,
     repeated,
 )
+from evlang.values.dates import dated
 from evlang.values.labels import label_text, match
+from evlang.values.notation import as_intervals, interval_in, printed
 from evlang.values.value import Object, Record, Value, is_number
 
 if TYPE_CHECKING:
@@ -77,6 +80,10 @@ class Structure(Object):
 class Subject:
     """What a table is, such as a ranking or an inference. `plot` draws it accordingly."""
 
+    def remarks(self) -> list[str]:
+        """Lines to print under the rows."""
+        return []
+
     def in_rows(self, index: Array) -> Subject:
         """What some of the rows are."""
         return self
@@ -95,6 +102,8 @@ class Table(Structure):
     key: str | None = None
     decision: str | None = None
     cost: tuple[str, ...] = ()
+    benefit: tuple[str, ...] | None = None
+    """If given, these and the costs are all the criteria."""
     weights: Mapping[str, float] | None = None
     subject: Subject | None = None
 
@@ -119,6 +128,8 @@ class Table(Structure):
             if type(column) is Labels and _has_strays(column):
                 rows = origin or Origin(None, np.arange(1, len(column) + 1))
                 checked[name] = Strays(column, name, rows)
+            else:
+                checked[name] = dated(column)
         return Table(checked, origin)
 
     @staticmethod
@@ -148,7 +159,7 @@ class Table(Structure):
 
     @property
     def numeric_conditions(self) -> list[str]:
-        return [n for n in self.conditions if isinstance(self.usable(n), Numbers | Intervals)]
+        return [n for n in self.conditions if isinstance(self.measured(n), Numbers | Intervals)]
 
     @property
     def keys(self) -> Column:
@@ -182,15 +193,31 @@ class Table(Structure):
             raise column.error()
         return column
 
-    def ends(self, name: str) -> tuple[Array, Array]:
+    def measured(self, name: str, also: re.Pattern[str] | None = None) -> Column:
+        """As `usable`, but a column of intervals as papers print them, such as `[0, 4)`, is
+        numeric."""
+        column = self.columns[name]
+        if not isinstance(column, Labels) or column.scale or str not in column.kinds:
+            return column
+        if (numbers := as_intervals(column, also)) is not None and (
+            isinstance(column, Strays)
+            or any(printed(text, also) for text in column.labels if isinstance(text, str))
+        ):
+            return numbers
+        if isinstance(column, Strays):
+            raise column.error(lambda word: interval_in(word, also) is None)
+        return column
+
+    def ends(self, name: str, also: re.Pattern[str] | None = None) -> tuple[Array, Array]:
         """The lower and upper ends of a column that must be numeric."""
-        column = self.usable(name)
+        column = self.measured(name, also)
         if isinstance(column, Numbers | Intervals):
             return ends_in(column)
         if column.missing().all():
             return np.full(len(self), np.nan), np.full(len(self), np.nan)
-        row = int(np.argmin(column.missing()))
-        raise EvlangError(f"`{label_text(column[row])}` in {self.cell(row, name)}, is not a number")
+        odd = (row for row, cell in enumerate(column) if interval_in(cell, also) is None)
+        row = next(odd, int(np.argmin(column.missing())))
+        raise EvlangError(f"`{column.text(row)}` in {self.cell(row, name)}, is not a number")
 
     def midpoints(self, name: str) -> Array:
         """A numeric column, NaN where a value or one of its ends is unknown."""
@@ -221,6 +248,7 @@ class Table(Structure):
             self.key if self.key in columns else None,
             self.decision if self.decision in columns else None,
             tuple(name for name in self.cost if name in columns),
+            self.benefit and tuple(name for name in self.benefit if name in columns),
         )
         return replace(table, weights=table._weights_among(self.weights)) if self.weights else table
 
@@ -238,6 +266,7 @@ class Table(Structure):
             self.key and new[self.key],
             self.decision and new[self.decision],
             tuple(new[name] for name in self.cost),
+            self.benefit and tuple(new[name] for name in self.benefit),
             self.weights and {new[name]: weight for name, weight in self.weights.items()},
             self.subject and self.subject.in_columns(new),
         )
@@ -262,12 +291,17 @@ class Table(Structure):
             self.key,
             self.decision,
             self.cost,
+            self.benefit,
             self.weights,
             self.subject and self.subject.in_rows(index),
         )
 
     def with_roles(
-        self, key: object = None, decision: object = None, cost: Iterable[object] | None = None
+        self,
+        key: object = None,
+        decision: object = None,
+        cost: Iterable[object] | None = None,
+        benefit: Iterable[object] | None = None,
     ) -> Table:
         """The table with these roles; a role that is not given stays as it is."""
         table = replace(
@@ -275,14 +309,16 @@ class Table(Structure):
             key=self.key if key is None else self.name(key),
             decision=self.decision if decision is None else self.name(decision),
             cost=self.cost if cost is None else tuple(map(self.name, cost)),
+            benefit=self.benefit if benefit is None else tuple(map(self.name, benefit)),
         )
-        roles = [name for name in (table.key, table.decision, *table.cost) if name]
+        roles = [
+            name
+            for name in (table.key, table.decision, *table.cost, *(table.benefit or ()))
+            if name
+        ]
         for name in roles:
             if roles.count(name) > 1:
                 raise EvlangError(f"column `{name}` has two roles", "a column takes one role")
-        for name in table.cost:
-            if type(table.columns[name]) is Labels:
-                table.ends(name)
         columns = dict(table.columns)
         if key is not None and table.key:
             columns[table.key] = self.labels(table.key, "key", unique=True)
@@ -377,7 +413,7 @@ def with_results(
 
 def _has_strays(column: Labels) -> bool:
     """Whether the column is mostly numbers, but for some words."""
-    if column.kinds in ({str}, {bool}, set()):
+    if column.kinds in ({str}, {bool}, set()) or column.scale:
         return False
     used = np.bincount(column.codes + 1, minlength=len(column.labels) + 1)[1:]
     numeric = sum(n for n, c in zip(used, column.labels) if is_number(c) or is_interval(c))

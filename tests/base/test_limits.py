@@ -72,6 +72,9 @@ PAST = {
     "COMPREHENSION through a call": "xs = range(1, 1e5)\ndef f(y) = [x for x in xs]\n"
     "[len(f(y)) for y in xs]",
     "CASE_ITEMS": frame(2) + MANY + "s[1].h0 * range(1, 1e6)",
+    "HELD by lists of lists": "xs = range(1, 50000)\n[xs * x for x in xs]",
+    "HELD by ranges": "[range(i, i + 1e6) for i in range(1, 2000)]",
+    "HELD by folds": "xs = range(1, 30000)\nfolds({x: xs, y: xs}, 30000)",
     "NESTING of lists": "[" * 5000 + "]" * 5000,
     "NESTING of signs": "-" * 5000 + "1",
     "NESTING of calls": "def f(x) = x\n" + "def f(x) = f(x)\n" * 2000 + "f(1)",

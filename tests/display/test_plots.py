@@ -21,7 +21,7 @@ PICTURES = {
     "[3, -1, *, 2]": ["value"],
     "rank offers": ["Alder", "Birch"],
     "weight entropy offers": ["price", "0.4973"],
-    "infer Water from river": ["Jan: good", "poor"],
+    "infer Water from river using fusion": ["Jan: good", "poor"],
     "infer Risk from {rain: 70}": ["5.8"],
     "Risk": ["light", "heavy", "low", "high"],
     "gauss(5, 2)": ["gauss(5, 2)"],

@@ -109,11 +109,11 @@ def test_file_names(read, clean, times, name):
 
 def test_a_model_finds_columns_in_any_case_and_order_among_others(ev, read, clean):
     read(clean)
-    wanted = ev.eval(WATER + "(infer Water from t).II")
+    wanted = ev.eval(WATER + "(infer Water from t using fusion).II")
     rows = [line.split(",") for line in clean.splitlines()]
     rows[0] = ["Site", "AMMONIA ", " Oxygen", "BOD"]
     read("".join(",".join([*row[::-1], "remark"]) + "\n" for row in rows))
-    assert ev.eval("(infer Water from t).II") == wanted
+    assert ev.eval("(infer Water from t using fusion).II") == wanted
 
 
 @pytest.mark.parametrize(
@@ -150,7 +150,7 @@ def test_intervals_limits_and_missing_values(read, times):
 
 def test_laboratory_notation_is_graded(ev, read):
     read("site,ammonia,oxygen,bod\nJan,<0.02,N/A,0.9\nFeb,>20,8,--\n")
-    graded = ev.eval(WATER + "infer Water from t").to_dict()
+    graded = ev.eval(WATER + "infer Water from t using fusion").to_dict()
     assert list(graded["grade"]) == ["I", "beyond"]
     assert "oxygen" in graded["note"][0]
 
@@ -228,7 +228,7 @@ def test_a_stray_word_is_named_once_its_column_is_needed(ev, read, clean, times,
     read(text)
     assert ev.eval("max(t.ammonia)") == 0.4
     place = rf"`{word}` in row {3 * times + 2 + len(gap)} of t.csv, column `oxygen`.*missing ="
-    for script in ["sum(t.oxygen)", WATER + "infer Water from t", "rank t"]:
+    for script in ["sum(t.oxygen)", WATER + "infer Water from t using fusion", "rank t"]:
         with pytest.raises(EvlangError, match=place):
             ev.run(script)
     assert read(text, f'missing = ["{word}"]')[-1]["oxygen"] is None

@@ -50,3 +50,9 @@ def test_an_error_stops_the_cell_without_a_traceback(shell):
     assert "<cell>:2:" in captured.stdout and "Traceback" not in captured.stdout
     assert shell.user_ns["x"] == 1
     assert shown(shell, "x")[0]["text/plain"] == "1"
+
+
+def test_the_line_magic_leaves_braces_alone(shell):
+    shell.user_ns["a"] = 5
+    shell.run_cell("%ev s = {a}").raise_error()
+    assert shell.user_ns["s"] == {"a"}

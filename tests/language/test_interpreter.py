@@ -70,7 +70,7 @@ def test_use_takes_names_and_frame_without_output_and_keeps_its_own_folder(ev, t
 
 
 def test_explain_of_a_name_neither_reads_nor_writes_again(ev, tmp_path):
-    (tmp_path / "t.csv").write_text("x,y\n1,4\n2,9\n3,5\n")
+    (tmp_path / "t.csv").write_text("x,y\n1,4\n2,9\n7,5\n")
     ev.run('best_first = rank read("t.csv")')
     (tmp_path / "t.csv").unlink()
     *working, result = ev.run("explain best_first")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 import warnings
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -38,6 +39,9 @@ _STYLE = {
     "pdf.fonttype": 42,
 }
 
+_settings = threading.Lock()
+"""matplotlib has one set of them for all threads."""
+
 
 def save_figure(chart: Chart, file: File) -> None:
     if file.suffix not in (".png", ".svg", ".pdf"):
@@ -60,7 +64,7 @@ def save_figure(chart: Chart, file: File) -> None:
         "font.family": fonts,
         "axes.prop_cycle": cycler(color=_COLOURS),
     }
-    with matplotlib.rc_context(style), warnings.catch_warnings(record=True) as caught:
+    with _settings, matplotlib.rc_context(style), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         figure = Figure(figsize=(7, sum(map(_height, panels))), layout="constrained")
         for panel, (axes,) in zip(panels, figure.subplots(len(panels), squeeze=False)):

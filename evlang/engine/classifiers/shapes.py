@@ -6,13 +6,15 @@ import numpy as np
 
 from evlang.base import working
 from evlang.base.arrays import CACHE, TIE, Array, ratio, slices
-from evlang.base.errors import EvlangError
-from evlang.engine.decision.criteria import criterion_names
+from evlang.base.errors import EvlangError, NoAnswer
+from evlang.engine.decision.selection import measurements
 from evlang.engine.evidence import sets as bits
 from evlang.engine.evidence.decision import class_probabilities
 from evlang.engine.evidence.layout import Block, Layout
+from evlang.engine.evidence.measures import pignistic
+from evlang.engine.evidence.products import sparse_product
 from evlang.engine.evidence.sources import Sources
-from evlang.engine.evidence.storage import Masses, build, stack
+from evlang.engine.evidence.storage import Masses, Sparse, build, stack
 from evlang.engine.fuzzy.terms import trapezoid_membership
 from evlang.engine.models import (
     Model,
@@ -26,6 +28,7 @@ from evlang.engine.models import (
 )
 from evlang.values.cases import Cases
 from evlang.values.columns import Labels, Numbers
+from evlang.values.failures import Failures
 from evlang.values.table import Table
 
 
@@ -35,7 +38,7 @@ class Classifier(Model):
 
     def __init__(self, table: Table) -> None:
         self.frame, classes = classes_of(table, "learn")
-        self.names = criterion_names(table)
+        self.names = measurements(table)
         self.parameters = []
         for name in self.names:
             values = table.readings(name)
@@ -85,7 +88,22 @@ class Classifier(Model):
         blocks = [self._block(columns, rows) for rows in self._runs(count)]
         masses = stack([block.source(place) for place in range(width) for block in blocks])
         names = Labels(np.arange(width).repeat(count), self.names)
-        return Sources(self.frame, masses, Layout(np.full(count, width)), cases, names=names)
+        sources = Sources(self.frame, masses, Layout(np.full(count, width)), cases, names=names)
+        error = NoAnswer(
+            "the readings point to different classes from so far away that masses cannot hold it",
+            "`infer` still gives the least unlikely class",
+        )
+        if (lost := self.past_masses(columns)).any() and not cases:
+            raise error
+        return sources.under(cases, Failures.of(lost, error))
+
+    def past_masses(self, columns: list[Array]) -> Array:
+        """The rows whose result would depend on masses too small for a number."""
+        return np.zeros(len(columns[0]), bool)
+
+    def far_probabilities(self, columns: list[Array]) -> Array:
+        """For those rows."""
+        raise NotImplementedError
 
     def infer(self, data: Table) -> Table:
         read = input_columns(data, self.names, "input")
@@ -93,12 +111,15 @@ class Classifier(Model):
         supports = np.zeros((self.frame.size, len(data)))
         for rows in self._runs(len(data)) if len(data) else ():
             supports[:, rows] = class_probabilities(self._block(columns, rows))
+        if (far := self.past_masses(columns)).any():
+            supports[:, far] = self.far_probabilities([values[far] for values in columns])
         for name, values, parameters in zip(self.names, columns, self.parameters):
             remarks.add(np.isnan(values), f"no reading for {name}")
             remarks.add(self.far(values, parameters[:, :, None]), f"{name} is far from every class")
         if (work := working.listener.get()) and len(data):
             row = np.array([shown_row(work, data)])
-            work.show("The evidence of each column", self.evidence(data.take(row), None))
+            if not far[row[0]]:
+                work.show("The evidence of each column", self.evidence(data.take(row), None))
         clash = supports.sum(axis=0) == 0
         remarks.add(clash, "the columns are in total conflict")
         prediction = decide(self.frame, supports, clash, remarks)
@@ -135,6 +156,22 @@ class Triangular(Classifier):
         return np.asarray(((values < parameters[0]) | (values > parameters[2])).all(axis=0))
 
 
+_FLOOR = -690
+
+
+def _log_densities(values: Array, mean: Array, sigma: Array) -> Array:
+    """For each class and reading, less that of the likeliest class."""
+    values = values.clip(mean.min() - 1e100 * sigma.min(), mean.max() + 1e100 * sigma.min())
+    z = (values - mean) / sigma
+    squares = z * z
+    if (far := np.flatnonzero(squares.min(axis=0) > 1e3)).size:
+        # Far away, z² − z₁² would cancel, so it is taken as (z − z₁)(z + z₁).
+        apart = values[far] * (1 / sigma - 1 / sigma[0]) - (mean / sigma - mean[0] / sigma[0])
+        squares[:, far] = apart * (z[:, far] + z[0, far])
+    logs = -squares / 2 - np.log(sigma)
+    return np.asarray(logs - logs.max(axis=0))
+
+
 class Gaussian(Classifier):
     parameter_names = ("mean", "deviation")
 
@@ -152,11 +189,38 @@ class Gaussian(Classifier):
         )
 
     def memberships(self, values: Array, parameters: Array) -> Array:
-        mean, sigma = parameters
-        log_density = -(np.clip((values - mean) / sigma, -1e100, 1e100) ** 2) / 2 - np.log(sigma)
         # A density is never zero, so an underflow must not rule a class out.
-        density = np.exp(np.maximum(log_density - log_density.max(axis=0), -690))
+        density = np.exp(np.maximum(_log_densities(values, *parameters), _FLOOR))
         return np.asarray(density / density.sum(axis=0))
+
+    def _logs(self, columns: list[Array]) -> Array:
+        """With shape (columns, classes, rows), and 0 for a missing reading."""
+        fitted = zip(columns, self.parameters)
+        return np.nan_to_num([_log_densities(values, *p[:, :, None]) for values, p in fitted])
+
+    def past_masses(self, columns: list[Array]) -> Array:
+        """Every class is then next to impossible in some column."""
+        past = np.zeros(len(columns[0]), bool)
+        for rows in slices(len(past), len(columns) * self.frame.size):
+            logs = self._logs([values[rows] for values in columns])
+            past[rows] = (logs.sum(axis=0).max(axis=0) < _FLOOR + 90) & (logs < _FLOOR).any(
+                axis=(0, 1)
+            )
+        return past
+
+    def far_probabilities(self, columns: list[Array]) -> Array:
+        """Dempster's rule on the same sources, with each mass as a mantissa and a power of 2."""
+        logs = self._logs(columns).transpose(0, 2, 1)
+        huge = -logs.min(axis=(0, 2), keepdims=True)  # the powers must fit in whole numbers
+        logs = np.where(logs < -1e9, np.minimum(logs * np.minimum(1, 1e15 / huge), -1e9), logs)
+        (width, count, size), powers = logs.shape, np.floor(logs / np.log(2))
+        at_least = logs[..., None] >= logs[..., None, :] - TIE
+        sets = bits.from_members(at_least.transpose(2, 0, 1, 3).reshape(size, -1))
+        mantissas = np.exp2(logs / np.log(2) - powers).ravel()
+        masses = Sparse(size, width * count, np.arange(width * count).repeat(size), sets, mantissas)
+        return pignistic(
+            sparse_product(Block(masses, width), powers=powers.astype(np.int64).ravel())[0]
+        )
 
     def far(self, values: Array, parameters: Array) -> Array:
         return np.asarray((abs(values - parameters[0]) > 6 * parameters[1]).all(axis=0))

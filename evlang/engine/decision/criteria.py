@@ -2,65 +2,37 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from evlang.base.arrays import Array, slices
+from evlang.base.arrays import ROUNDOFF, TIE, Array, ratio, slices
 from evlang.base.errors import EvlangError
-from evlang.values.columns import Labels, Numbers
-from evlang.values.labels import label_text
+from evlang.engine.decision.selection import criterion_names, criterion_values, options_of
+from evlang.values.columns import Numbers
 from evlang.values.table import Table, with_results
-
-_AMOUNT = re.compile(r"[$€£¥]\s*-?\d[\d.,]*|-?\d[\d.,]*\s*[$€£¥]|-?\d+\.\d+(\s+\S+)?")
-
-
-def _refuse_amounts(table: Table, name: str, column: Labels) -> None:
-    """Text is no criterion. But text that holds amounts was surely meant as one."""
-    some = [label_text(label) for label in column.labels[:200]]
-    whole = any(map(str.isdecimal, some)) and all(
-        text.isdecimal() and text[0] != "0" for text in some
-    )
-    if name in table.cost or whole or any(map(_AMOUNT.fullmatch, some)):
-        row = int(np.argmin(column.missing()))
-        raise EvlangError(
-            f"column `{name}` is text, such as `{label_text(column[row])}` "
-            f"in {table.row_name(row)}, so it cannot be a criterion",
-            "write plain numbers, name words for missing values with `read(…, missing = […])`, "
-            "or else make it the `key` or `drop` it",
-        )
-
-
-def criterion_names(table: Table) -> list[str]:
-    names = table.numeric_conditions
-    for name in table.conditions:
-        if isinstance(column := table.columns[name], Labels):
-            _refuse_amounts(table, name, column)
-    if not names:
-        raise EvlangError("the table has no numeric column to use as a criterion")
-    return names
 
 
 class Criteria:
     def __init__(self, table: Table) -> None:
+        table = options_of(table)
         if not len(table):
             raise EvlangError("the table has no rows")
         self.table, self.names, self.count = table, criterion_names(table), len(table)
-        columns = [table.columns[name] for name in self.names]
-        numbers = [
-            c if isinstance(c, Numbers) else Numbers(table.midpoints(n))
-            for n, c in zip(self.names, columns)
-        ]
+        numbers = [criterion_values(table, name) for name in self.names]
         self.values = [column.values for column in numbers]
         self.low = np.array([column.extent[0] for column in numbers])
         self.high = np.array([column.extent[1] for column in numbers])
-        for name in np.array(self.names)[np.isnan(self.low)]:
-            table.complete(str(name))
-        # Midpoints of equal sums can differ in the last bit, and that must not become a criterion.
-        self.varies = self.high / 2 - self.low / 2 > 2e-16 * np.maximum(
-            abs(self.low), abs(self.high)
-        )
+        for place in np.flatnonzero(np.isnan(self.low)).tolist():
+            raise table.unknown_value(int(np.isnan(self.values[place]).argmax()), self.names[place])
+        # Sums that are equal on paper differ in their last bits, which must not become a criterion.
+        size, half_span = np.maximum(abs(self.low), abs(self.high)), self.high / 2 - self.low / 2
+        whole = (self.low % 1 == 0) & (self.high % 1 == 0) & (size < 2**53)
+        self.varies = half_span > np.where(whole, 0, 2e-15 * size)
+        # Rescaling magnifies the rounding of values that lie close together and far from 0.
+        magnified = ratio(size, half_span)[self.varies & ~whole].max(initial=0)
+        self.tie = float(np.clip(4 * ROUNDOFF * magnified, TIE, 1e-6))
+        """Scores this close are equal."""
         self.cost = np.array([name in table.cost for name in self.names])
         self.best: Array = np.where(self.cost, self.low, self.high)
         self.worst: Array = np.where(self.cost, self.high, self.low)

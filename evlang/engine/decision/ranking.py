@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from evlang.base.arrays import TIE, Array, ranked, ratio
+from evlang.base.arrays import Array, ranked, ratio
 from evlang.engine.decision.criteria import Criteria
 from evlang.values.columns import Labels, Numbers
 from evlang.values.table import Subject, Table, free_name, with_results
@@ -18,6 +18,16 @@ class Ranking(Subject):
     """Rows with a score each."""
 
     score: str = "score"
+    criteria: tuple[tuple[str, bool, float], ...] = ()
+    """Each with whether it is a cost, and its weight."""
+    unscored: tuple[str, ...] = ()
+
+    def remarks(self) -> list[str]:
+        counted = (
+            f"{n} ({'cost' if cost else 'benefit'}, {w:.4g})" for n, cost, w in self.criteria
+        )
+        lines = {"criteria": ", ".join(counted), "not scored": ", ".join(self.unscored)}
+        return [f"{title}: {text}" for title, text in lines.items() if text]
 
     def in_columns(self, names: Mapping[str, str]) -> Subject | None:
         return replace(self, score=names[self.score]) if self.score in names else None
@@ -59,18 +69,27 @@ def regrets(criteria: Criteria) -> tuple[Array, Array]:
     return total, largest
 
 
-def unit_range(values: Array) -> Array:
-    span = values.max() - values.min()
-    return np.asarray((values - values.min()) / span if span > TIE else np.zeros(len(values)))
+def compromise(total: Array, largest: Array, v: float, tie: float) -> tuple[Array, float]:
+    """VIKOR's Q, and how close two of them must be to be equal."""
+    q, widest = np.zeros(len(total)), tie
+    for regrets, share in ((total, v), (largest, 1 - v)):
+        if (span := float(np.ptp(regrets))) > tie:
+            q += share * (regrets - regrets.min()) / span
+            widest = max(widest, min(tie / span, 1e-6))
+    return q, widest
 
 
-def ranking(table: Table, scores: Array) -> Table:
+def ranking(criteria: Criteria, scores: Array, tie: float) -> Table:
     """The key and the text columns, with `score` and `rank`, best first."""
-    order, ordered, ranks = ranked(scores)
-    texts = [name for name, column in table.columns.items() if isinstance(column, Labels)]
+    table, (order, ordered, ranks) = criteria.table, ranked(scores, tie)
+    unscored = [name for name in table.conditions if name not in criteria.names]
+    texts = [
+        n for n, c in table.columns.items() if isinstance(c, Labels) and n not in criteria.names
+    ]
     named = table.with_columns({n: table.columns[n] for n in [table.key, *texts] if n}).take(order)
     if not named.key:
         key = free_name("row", texts)
         named = replace(named, columns={key: Numbers(order + 1.0), **named.columns}, key=key)
     results = {"score": Numbers(ordered, computed=True), "rank": Numbers(ranks)}
-    return with_results(named, results, Ranking())
+    counted = tuple(zip(criteria.names, criteria.cost.tolist(), criteria.weights.tolist()))
+    return with_results(named, results, Ranking("score", counted, tuple(unscored)))

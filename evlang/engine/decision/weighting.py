@@ -10,6 +10,7 @@ import numpy as np
 from evlang.base.arrays import Array, ratio, slices
 from evlang.base.errors import EvlangError
 from evlang.engine.decision.criteria import Criteria
+from evlang.engine.decision.selection import options_of
 from evlang.values.labels import label_text, match
 from evlang.values.table import Table
 from evlang.values.value import is_number
@@ -30,7 +31,7 @@ def weighted(table: Table, names: list[str], weights: Array) -> Table:
 
 def spread_out(table: Table) -> Criteria:
     """The criteria of a table whose weights are to come from how its rows differ."""
-    if len(table) < 2:
+    if len(table := options_of(table)) < 2:
         raise EvlangError(
             f"weights from data need at least 2 rows, and the table has {len(table)}",
             "use `weight equal` or `weight given`",

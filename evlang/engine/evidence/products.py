@@ -40,10 +40,15 @@ class Scaled(NamedTuple):
         )
 
 
-def sparse_product(block: Block, most_pairs: float = np.inf) -> tuple[Masses, Array]:
-    """The non-empty part of the conjunction, and the factor that each row must be multiplied by."""
+def sparse_product(
+    block: Block, most_pairs: float = np.inf, powers: Array | None = None
+) -> tuple[Masses, Array]:
+    """The non-empty part of the conjunction, and the factor that each row must be multiplied by.
+
+    Each sparse entry counts times 2 to its one of the `powers`.
+    """
     masses, exponents = _fold(
-        Scaled(block.masses.sparse()),
+        Scaled(block.masses.sparse(), powers),
         block,
         Scaled.take,
         lambda a, b: _intersected(a, b, most_pairs),

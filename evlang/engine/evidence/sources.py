@@ -36,9 +36,12 @@ class Sources(Ragged):
         cases: Cases | None = None,
         names: Column | None = None,
         weights: Array | None = None,
+        stated: Array | None = None,
     ) -> None:
         self.frame, self.masses, self.layout = frame, masses, layout
         self.cases, self.names, self.weights = cases, names, weights
+        self.stated = weights if stated is None else stated
+        """The weights before they were rescaled, in cases where they can stand as they are."""
 
     @staticmethod
     def join(parts: Sequence[Mass | Sources], names: Sequence[str] | None = None) -> Sources:
@@ -72,7 +75,9 @@ class Sources(Ragged):
         layout = Layout(before)
         order = layout.arrange(np.concatenate(owners), np.concatenate(places))
         named = joined(labels_of).take(order)
-        return Sources(frame, masses.take(order), layout, cases, named, groups[0].weights)
+        return Sources(
+            frame, masses.take(order), layout, cases, named, groups[0].weights, groups[0].stated
+        )
 
     def concatenate(self, others: Sequence[Self]) -> Self | None:
         parts = [self, *others]
@@ -88,12 +93,15 @@ class Sources(Ragged):
             np.concatenate(owners), np.concatenate([p.layout.places for p in parts])
         )
         weights = [part.weights for part in parts if part.weights is not None]
+        own = any(part.stated is not part.weights for part in parts)
+        stated = [part.stated for part in parts if own and part.stated is not None]
         return type(self)(
             common_frame(part.frame for part in parts),
             stack([part.masses for part in parts]).take(order),
             layout,
             names=joined([part.labels for part in parts]).take(order),
             weights=np.concatenate(weights)[order] if weights else None,
+            stated=np.concatenate(stated)[order] if stated else None,
         )
 
     @property
@@ -101,10 +109,20 @@ class Sources(Ragged):
         return self.layout.counts
 
     def with_masses(self, masses: Masses) -> Self:
-        return type(self)(self.frame, masses, self.layout, self.cases, self.names, self.weights)
+        return type(self)(
+            self.frame, masses, self.layout, self.cases, self.names, self.weights, self.stated
+        )
 
     def with_weights(self, weights: Array | None) -> Self:
         return type(self)(self.frame, self.masses, self.layout, self.cases, self.names, weights)
+
+    def remembering(self, stated: Array) -> Self:
+        """With the weights as they were given, in the cases where none is above 1."""
+        fit = self.layout.spread(self.layout.reduce(np.maximum, stated) <= 1)
+        stated = np.where(fit, stated, self.shares())
+        return type(self)(
+            self.frame, self.masses, self.layout, self.cases, self.names, self.weights, stated
+        )
 
     def pooled(self) -> Masses:
         """For each case, the sum of its sources."""
@@ -161,7 +179,10 @@ class Sources(Ragged):
             raise EvlangError("`head` must keep at least one source")
         counts = np.minimum(self.layout.counts, min(count, self.masses.count))
         first = self._subset(np.arange(self.count), counts, self.cases)
-        return first if first.weights is None else first.weighted(np.ones(first.masses.count))
+        if first.stated is None:
+            return first
+        rescaled = first.weighted(np.ones(first.masses.count))
+        return rescaled if self.stated is self.weights else rescaled.remembering(first.stated)
 
     def _subset(self, positions: Array, counts: Array, cases: Cases | None) -> Self:
         layout = Layout(counts)
@@ -173,6 +194,7 @@ class Sources(Ragged):
             cases,
             None if self.names is None else self.names.take(rows),
             None if self.weights is None else self.weights[rows],
+            None if self.stated is None or self.stated is self.weights else self.stated[rows],
         )
 
     @property

@@ -18,10 +18,11 @@ from evlang.engine.fuzzy.terms import Fuzzy
 class Implied:
     """The area and moment of a sampled set under any activation, from prefix sums."""
 
-    def __init__(self, positions: Array, memberships: Array, by_product: bool) -> None:
-        order = np.argsort(memberships)
+    def __init__(self, weights: Array, memberships: Array, by_product: bool) -> None:
+        order = np.flatnonzero(memberships)
+        order = order[np.argsort(memberships[order])]
         self.levels, self.by_product = memberships[order], by_product
-        weights = np.array([np.ones(len(order)), positions[order]])
+        weights = weights[:, order]
         self.below = np.pad(np.cumsum(weights * self.levels, axis=1), ((0, 0), (1, 0)))
         self.above = np.pad(np.cumsum(weights[:, ::-1], axis=1)[:, ::-1], ((0, 0), (0, 1)))
 
@@ -37,10 +38,13 @@ class Implied:
 class Conclusions:
     """The rules' focal sets, padded to a rectangle (sets, rules) with masses of zero."""
 
-    def __init__(self, output: Fuzzy, rules: Sequence[Rule], points: int, by_product: bool) -> None:
+    def __init__(
+        self, output: Fuzzy, rules: Sequence[Rule], points: int | None, by_product: bool
+    ) -> None:
         self.masks = list(dict.fromkeys(mask for rule in rules for mask in rule.conclusion))
-        self.positions, self.grid = output.sample(self.masks, points)
-        self.implied = [Implied(self.positions, row, by_product) for row in self.grid]
+        sampled = output.sample(self.masks, points)
+        self.weights, self.grid = sampled.weights, sampled.grid
+        self.implied = [Implied(self.weights, row, by_product) for row in self.grid]
         self.by_product = by_product
         width, place = (
             max(len(r.conclusion) for r in rules),
@@ -90,13 +94,12 @@ class Conclusions:
 
     def _on_grid(self, strengths: Array) -> Array:
         imply = np.multiply if self.by_product else np.minimum
-        weights = np.array([np.ones(len(self.positions)), self.positions])
         sums = np.empty((2, strengths.shape[1]))
-        for rows in slices(strengths.shape[1], len(self.positions), CACHE // 2):
-            union = np.zeros((rows.stop - rows.start, len(self.positions)))
+        for rows in slices(strengths.shape[1], self.grid.shape[1], CACHE // 2):
+            union = np.zeros((rows.stop - rows.start, self.grid.shape[1]))
             for strength, term in zip(strengths[:, rows, None], self.grid):
                 np.maximum(union, imply(strength, term), out=union)
-            sums[:, rows] = weights @ union.T
+            sums[:, rows] = self.weights @ union.T
         return sums
 
     def _by_overlaps(self, strengths: Array) -> Array:
@@ -115,10 +118,12 @@ class Conclusions:
             groups += [([place], term), *(group for group in shared if group[1].any())]
             if self.by_product or len(groups) > max(1, self.grid.size // 50):
                 return []
-        return [(terms, Implied(self.positions, common, False)) for terms, common in groups]
+        return [(terms, Implied(self.weights, common, False)) for terms, common in groups]
 
 
 @lru_cache(maxsize=4)
-def conclusions_of(model: Rules, output: Fuzzy, points: int, by_product: bool) -> Conclusions:
+def conclusions_of(
+    model: Rules, output: Fuzzy, points: int | None, by_product: bool
+) -> Conclusions:
     """Kept, since sampling and sorting cost more than inferring one row."""
     return Conclusions(output, model.rules, points, by_product)

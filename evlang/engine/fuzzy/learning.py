@@ -80,7 +80,7 @@ def _variable(
 
     The range goes `margin` σ past the data, or the end terms' centroids would pull answers inward.
     """
-    if isinstance(table.usable(name), Labels):
+    if isinstance(table.measured(name), Labels):
         column = table.labels(name, "value")
         codes, firsts = column.distinct
         return Frame(map(label_text, column.take(firsts)), name), codes

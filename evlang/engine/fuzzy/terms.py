@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +14,7 @@ from evlang.base.arrays import Array
 from evlang.base.errors import EvlangError
 from evlang.base.keywords import RESERVED
 from evlang.engine.evidence.frame import Frame
+from evlang.engine.fuzzy.cells import cell_edges
 from evlang.values.columns import Labels
 from evlang.values.labels import label_source, label_text, number_text, quoted
 from evlang.values.table import Structure, Table
@@ -56,6 +60,20 @@ class Term(Structure):
         return Table({"term": Labels.of([self.source()])})
 
 
+class Sampled(NamedTuple):
+    """Cells by their middles and widths, as shares of the range, and each set's membership
+    there."""
+
+    positions: Array
+    widths: Array
+    grid: Array
+
+    @property
+    def weights(self) -> Array:
+        """What a membership of 1 in each cell adds to the area and to the moment."""
+        return np.array([self.widths, self.widths * self.positions])
+
+
 class Fuzzy(Frame):
     """A range of numbers with named terms. It is also the frame of those terms."""
 
@@ -85,22 +103,28 @@ class Fuzzy(Frame):
         terms = [self.terms[label_text(name)].membership(x) for name in self.subset(mask)]
         return terms[0] if len(terms) == 1 else np.max(terms, axis=0)
 
-    def sample(self, masks: Sequence[int], points: int) -> tuple[Array, Array]:
-        """The midpoints of equal cells, as shares of the range, and each set's membership there."""
-        limits.require(points, limits.POINTS, "points", "take fewer `points`")
+    def sample(self, masks: Sequence[int], points: int | None) -> Sampled:
+        """The sets on `points` equal cells or, by default, on cells that suit their terms."""
+        if points is None:
+            used = self.subset(reduce(operator.or_, masks))
+            terms = [self.terms[label_text(name)] for name in used]
+            edges = cell_edges([(t.shape, t.parameters) for t in terms], self.low, self.high)
+        else:
+            limits.require(points, limits.POINTS, "points", "take fewer `points`")
+            edges = np.linspace(self.low, self.high, points + 1)
         limits.require(
-            points * len(masks), limits.DENSE_MASSES, "memberships", "take fewer `points`"
+            len(edges) * len(masks), limits.DENSE_MASSES, "memberships", "take fewer `points`"
         )
-        shares = (np.arange(points) + 0.5) / points
-        grid = np.array([self.membership(mask, self.at(shares)) for mask in masks])
+        middles, span = edges[:-1] / 2 + edges[1:] / 2, self.high - self.low
+        grid = np.array([self.membership(mask, middles) for mask in masks])
         for mask, row in zip(masks, grid):
             if not row.any():
                 raise EvlangError(
-                    f"the term `{self.spell(mask)}` of `{self.name}` falls between the {points:,} "
-                    "points at which centroids are taken",
-                    "widen it, or raise `points`",
+                    f"the term `{self.spell(mask)}` of `{self.name}` falls between the "
+                    f"{len(middles):,} points at which centroids are taken",
+                    "widen it" + (", or leave out `points`" if points else ""),
                 )
-        return shares, grid
+        return Sampled((middles - self.low) / span, np.diff(edges) / span, grid)
 
     def at(self, shares: Array) -> Array:
         return np.asarray(self.low + shares * (self.high - self.low))

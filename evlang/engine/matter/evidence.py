@@ -26,7 +26,7 @@ def evidence(samples: Samples, cases: Cases | None) -> Sources | None:
     if failures and not cases:
         report_unanswered(1, 1, "case", f"{samples.data.row_name(0)}: {failures.error(0).message}")
         return None
-    used = samples.present | failed
+    used = samples.averaged | failed
     layout = Layout(used.sum(axis=0))
     features, rows = np.nonzero(used)
     order = layout.arrange(rows, (np.cumsum(used, axis=0) - 1)[used])
@@ -35,7 +35,9 @@ def evidence(samples: Samples, cases: Cases | None) -> Sources | None:
     values = np.concatenate(parts, axis=2).transpose(1, 0, 2)[:, features, rows]
     masses = from_matrix(frame.size, list(frame.bits.values()), values)
     masses = vacuous_where(masses, failed[rows])
-    sources = Sources(frame, masses, layout, cases, Labels(features, samples.model.names))
+    sources = Sources(frame, masses, layout, cases, Labels(features, samples.names))
     if samples.weights is not None:
-        sources = sources.weighted(np.where(failed[rows], 1, samples.weights[features]))
+        sources = sources.weighted(
+            np.where(failed[rows], 1, samples.shares(slice(None))[features, rows])
+        )
     return sources.under(cases, failures)

@@ -1,28 +1,36 @@
 """The matter-element model: a feature for each row of its table, a grade for each column."""
 
-from __future__ import annotations
-
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
 from evlang.base.arrays import Array
-from evlang.base.errors import EvlangError
+from evlang.base.errors import EvlangError, unknown
 from evlang.engine.evidence.frame import Frame
-from evlang.engine.matter.feature import Feature
+from evlang.engine.matter.feature import Feature, Gate
 from evlang.engine.models import Model
-from evlang.values.labels import label_text, match
+from evlang.values.columns import Column
+from evlang.values.labels import folded, label_text, match
+from evlang.values.notation import NUMBER_STARTS, RANGE, Printed, interval_in, printed
+from evlang.values.scales import Ladder
 from evlang.values.table import Table
+from evlang.values.value import Value, is_number
 
 BEYOND = "beyond"
+_UNITS = ("unit", "units", "单位")
+_NOT_GIVEN = Printed(np.nan, np.nan)
 
 
 class Matter(Model):
     kind = "a matter model"
 
     def __init__(self, table: Table) -> None:
-        joint, weight = match("joint", table.columns), match("weight", table.columns)
-        first, *grades = [name for name in table.columns if name not in (joint, weight)] or [""]
+        joint, weight, group = roles = [
+            match(n, table.columns) for n in ("joint", "weight", "group")
+        ]
+        first, *others = [name for name in table.columns if name not in roles] or [""]
+        grades = [name for name in others if not _is_text(name, table.columns[name])]
         if len(grades) < 2 or not len(table):
             raise EvlangError(
                 "a matter model needs a feature and at least two grades",
@@ -31,23 +39,89 @@ class Matter(Model):
         if BEYOND in grades:
             raise EvlangError(f"`{BEYOND}` is kept for readings past every grade", "rename it")
         self.table = table = table.with_roles(key=first)
-        self.frame = Frame(float(g) if re.fullmatch("0|[1-9][0-9]{0,8}", g) else g for g in grades)
-        self.verdicts = [*self.frame.hypotheses, BEYOND]
-        low, high = np.array([table.ends(grade) for grade in grades]).transpose(1, 2, 0)
-        for row, place in np.argwhere(np.isnan(low) & np.isnan(high)).tolist():
+        if not weight:
+            _refuse_weights(table, grades[-1])
+        labels = [float(g) if re.fullmatch("0|[1-9][0-9]{0,8}", g) else g for g in grades]
+        self.verdicts = Ladder([*labels, BEYOND], is_criterion=False).cells
+        self.frame = Frame(self.verdicts[:-1])
+        self.names = list(map(label_text, table.keys))
+        joints = _cells(table, joint) if joint else [_NOT_GIVEN] * len(table)
+        rows = zip(*(_cells(table, grade) for grade in grades))
+        self.features = [
+            self._feature(row, grades, cells, joints[row]) for row, cells in enumerate(rows)
+        ]
+        self.groups = list(map(label_text, table.labels(group, "group"))) if group else None
+        """The group of each feature."""
+        self.weights = self._weights(weight) if weight else None
+
+    def _feature(
+        self, row: int, grades: list[str], cells: Sequence[Printed], joint: Printed
+    ) -> Feature:
+        given = [cell for cell in cells if cell is not _NOT_GIVEN]
+        # A cell that is merged across all grades is read once from a CSV, and for each from a
+        # sheet.
+        if len(given) in (1, len(cells)) and len(set(map(str, given))) == 1:
+            return Gate(self.names[row], given[0], len(grades))
+        if len(given) < len(cells):
             raise EvlangError(
-                f"the limit in {table.cell(row, grades[place])}, is missing",
+                f"the limit in {self.table.cell(row, grades[cells.index(_NOT_GIVEN)])}, is missing",
                 "where two grades share a limit, write it under both",
             )
-        joints = zip(*table.ends(joint)) if joint else [(np.nan, np.nan)] * len(table)
-        self.features = list(map(Feature, map(label_text, table.keys), low, high, joints))
-        self.names = [feature.name for feature in self.features]
-        self.weights: Array | None = None
-        if weight:
-            self.weights = table.complete(weight, "give every feature a weight")
-            if self.weights.min() < 0 or not self.weights.any():
-                row = int(self.weights.argmin())
-                raise EvlangError(f"the weight in {table.row_name(row)} must be positive")
+        return Feature(self.names[row], cells, joint)
+
+    def _weights(self, name: str) -> Array:
+        gates = np.array([feature.is_gate for feature in self.features])
+        weights = self.table.midpoints(name)
+        weights = np.where(gates & np.isnan(weights), 0, weights)
+        if np.isnan(weights).any():
+            raise self.table.unknown_value(
+                int(np.isnan(weights).argmax()), name, "give every feature a weight"
+            )
+        if weights.min() < 0 or not weights.any():
+            raise EvlangError(
+                f"the weight in {self.table.row_name(int(weights.argmin()))} must be positive"
+            )
+        return weights
+
+    def grade(self, label: Value) -> int:
+        """The place of a grade, from 0."""
+        if (name := match(label_text(label), self.frame.names)) is None:
+            raise unknown("grade", label_text(label), self.frame.names)
+        return self.frame.names.index(name)
 
     def rows(self) -> Table:
         return self.table
+
+
+def _is_text(name: str, column: Column) -> bool:
+    """A column in which anything starts like a number is a grade, perhaps with mistakes in it."""
+    if folded(name) in _UNITS:
+        return True
+    words = [cell for cell in column if cell is not None]
+    return bool(words) and all(
+        isinstance(cell, str) and cell[:1] not in NUMBER_STARTS and not printed(cell)
+        for cell in words
+    )
+
+
+def _cells(table: Table, name: str) -> list[Printed]:
+    cells = []
+    for row, cell in enumerate(table.columns[name]):
+        if (found := _NOT_GIVEN if cell is None else interval_in(cell, RANGE)) is None:
+            raise EvlangError(
+                f"`{label_text(cell)}` in {table.cell(row, name)}, is not a number",
+                "write a limit, such as `<= 0.5`, or an interval; units go in a column `unit`",
+            )
+        cells.append(found)
+    return cells
+
+
+def _refuse_weights(table: Table, name: str) -> None:
+    cells = [cell for cell in table.columns[name] if cell is not None]
+    shares = [cell for cell in cells if is_number(cell)]
+    if len(shares) == len(cells) > 1 and abs(sum(shares) - 1) <= 0.0101:
+        raise EvlangError(
+            f"the numbers in the last column, `{name}`, sum to 1, "
+            f"so they look like weights and not like a grade",
+            "call the column `weight`; if it is a grade, write its limits with `<=`",
+        )

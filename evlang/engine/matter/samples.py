@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +10,8 @@ import numpy as np
 from evlang.base.arrays import Array, ratio, slices
 from evlang.engine.matter.model import Matter
 from evlang.engine.models import Remarks, input_columns
+from evlang.values.labels import label_text
+from evlang.values.notation import BELOW_DETECTION
 from evlang.values.table import Table
 
 
@@ -16,48 +19,102 @@ class Samples:
     """A table's readings, set against a model."""
 
     def __init__(
-        self, model: Matter, data: Table, clamp: bool = False, weights: Array | None = None
-    ):
+        self,
+        model: Matter,
+        data: Table,
+        clamp: bool = False,
+        weights: Array | None = None,
+        group_weights: Mapping[str, float] | None = None,
+        places: Sequence[int] | None = None,
+    ) -> None:
+        """`places` are those of the features to grade on, if not all."""
         self.model, self.data, self.count, self.clamp = model, data, len(data), clamp
-        self.weights = model.weights if weights is None else weights
-        self.read = input_columns(data, model.names, "feature")
-        self.readings = [f.readings(*data.ends(name)) for f, name in zip(model.features, self.read)]
+        self.places = list(range(len(model.features)) if places is None else places)
+        self.features = [model.features[place] for place in self.places]
+        self.names = [feature.name for feature in self.features]
+        self._all_weights = weights = model.weights if weights is None else weights
+        self.weights = None if weights is None else weights[self.places]
+        self.group_weights = group_weights
+        if group_weights and weights is None:
+            self.weights = np.ones(len(self.places))
+        self.read = input_columns(
+            data, self.names, "feature", ', or grade on the others with `absent = "skip"`'
+        )
+        self.ends = [data.ends(name, BELOW_DETECTION) for name in self.read]
+        self.readings = [f.readings(*ends) for f, ends in zip(self.features, self.ends)]
         self.present, self.outside = np.empty((2, len(self.read), self.count), bool)
         for rows in slices(self.count, 1):
-            for place, (feature, (middle, ends)) in enumerate(zip(model.features, self.readings)):
+            for place, (feature, (middle, ends)) in enumerate(zip(self.features, self.readings)):
                 self.present[place, rows] = ~np.isnan(middle[rows])
                 self.outside[place, rows] = feature.outside([end[rows] for end in ends])
+        self.gates = np.array([feature.is_gate for feature in self.features])
+        self.averaged = self.present
+        if self.gates.any():  # they count only in a row with nothing else, where all grades tie
+            self.averaged = self.present & ~(
+                self.gates[:, None] & self.present[~self.gates].any(axis=0)
+            )
         self.clamped = [
             middle.clip(*feature.edges)
-            if outside.any() or feature.edges != feature.joint
+            if outside.any() or feature.edges != feature.bounds
             else middle
-            for feature, (middle, _), outside in zip(model.features, self.readings, self.outside)
+            for feature, (middle, _), outside in zip(self.features, self.readings, self.outside)
         ]
         self.beyond = np.asarray(self.outside.any(axis=0) & (not clamp))
 
-    def remarks(self) -> Remarks:
+    @cached_property
+    def groups(self) -> dict[str, list[int]]:
+        """The positions of each group's features among these."""
+        members: dict[str, list[int]] = {}
+        for position, place in enumerate(self.places if self.model.groups else ()):
+            members.setdefault((self.model.groups or [])[place], []).append(position)
+        return members
+
+    def of_group(self, name: str) -> Samples:
+        places = [self.places[position] for position in self.groups[name]]
+        return Samples(self.model, self.data, self.clamp, self._all_weights, places=places)
+
+    def remarks(self, averaging: bool = True) -> Remarks:
         remarks, empty = Remarks(self.count), np.asarray(~self.present.any(axis=0))
-        for feature, name, outside in zip(self.model.features, self.read, self.outside):
+        for feature, name, outside in zip(self.features, self.read, self.outside):
             remarks.add_outside(outside, self.data.columns[name], feature.name, feature.domain_text)
         remarks.add(empty, "no readings")
-        remarks.add(self.weightless & ~empty, "its readings all have weight 0")
-        for feature, present in zip(self.model.features, self.present):
+        if averaging:
+            remarks.add(self.weightless & ~empty, "its readings all have weight 0")
+        for place, (low, high) in enumerate(self.ends):
+            if low is not high:
+                self._add_at_least(remarks, place, low, high)
+        for feature, present in zip(self.features, self.present):
             if not present.all():
                 remarks.add(~present & ~empty, f"no reading for {feature.name}")
         return remarks
 
+    def _add_at_least(self, remarks: Remarks, place: int, low: Array, high: Array) -> None:
+        grades, name = self.grades[place], self.names[place]
+        open_ended = self.features[place].may_be_worse(low, high, grades)
+        texts = [f"{name} is at least {label_text(verdict)}" for verdict in self.model.verdicts]
+        remarks.add_each(open_ended, grades[open_ended].astype(np.intp), texts)
+
     def correlations(self, rows: slice, peak: float) -> Array:
         """K[feature, grade, row]."""
-        pairs = zip(self.model.features, self.clamped)
+        pairs = zip(self.features, self.clamped)
         return np.array([0.0 - feature.shortfall(v[rows], peak) for feature, v in pairs])
 
     def masses(self, rows: slice) -> Array:
         masses = 1 / (1 + np.exp(-self.correlations(rows, peak=1)))
         return np.asarray(masses / masses.sum(axis=1, keepdims=True))
 
+    def shares(self, rows: slice) -> Array:
+        """How much each reading counts. A group's weight is shared among the readings that it
+        has."""
+        shares = self.averaged[:, rows] * (1.0 if self.weights is None else self.weights[:, None])
+        for name, weight in (self.group_weights or {}).items():
+            if members := self.groups.get(name):
+                shares[members] = weight * ratio(shares[members], shares[members].sum(axis=0))
+        return np.asarray(shares)
+
     def _mean(self, values: Array, rows: slice) -> Array:
         """The weighted mean over the features that have a reading."""
-        shares = self.present[:, rows] * (1.0 if self.weights is None else self.weights[:, None])
+        shares = self.shares(rows)
         return ratio(np.einsum("fgr,fr->gr", np.nan_to_num(values), shares), shares.sum(axis=0))
 
     def mean_correlations(self, rows: slice) -> Array:
@@ -67,7 +124,7 @@ class Samples:
         """Dempster's rule, which on masses of single grades is a normalised product."""
         if self.weights is not None:
             mean = self._mean(self.masses(rows), rows)
-            product = ratio(mean, mean.max(axis=0)) ** self.present[:, rows].sum(axis=0)
+            product = ratio(mean, mean.max(axis=0)) ** self.averaged[:, rows].sum(axis=0)
         else:
             product = self._product_of_logistics(rows)
         return ratio(product, product.sum(axis=0))
@@ -75,11 +132,11 @@ class Samples:
     def _product_of_logistics(self, rows: slice) -> Array:
         """Up to a factor. Denominators are multiplied, to spare a division for each feature."""
         product, logs = np.ones((self.model.frame.size, rows.stop - rows.start)), None
-        for place, (feature, values) in enumerate(zip(self.model.features, self.clamped)):
+        for place, (feature, values) in enumerate(zip(self.features, self.clamped)):
             k = feature.shortfall(values[rows], peak=1)
             np.exp(k, out=k)
             k += 1
-            if not (present := self.present[place, rows]).all():
+            if not (present := self.averaged[place, rows]).all():
                 k[:, ~present] = 1
             product *= k
             if place % 256 == 255:  # before it can overflow
@@ -92,7 +149,7 @@ class Samples:
     @cached_property
     def weightless(self) -> Array:
         """The rows with no reading that counts."""
-        counted = self.present if self.weights is None else self.present[self.weights > 0]
+        counted = self.averaged if self.weights is None else self.shares(slice(None))
         return np.asarray(~counted.any(axis=0))
 
     @cached_property
@@ -100,9 +157,7 @@ class Samples:
         """The grade that each feature alone gives each row."""
         grades = np.empty(self.present.shape, np.min_scalar_type(-self.model.frame.size - 1))
         for rows in slices(self.count, 1):
-            for place, (feature, (middle, ends)) in enumerate(
-                zip(self.model.features, self.readings)
-            ):
+            for place, (feature, (middle, ends)) in enumerate(zip(self.features, self.readings)):
                 grades[place, rows] = feature.worst(middle[rows], [end[rows] for end in ends])
         return grades
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from copy import copy
 
 import numpy as np
 
 from evlang.base import working
-from evlang.base.arrays import Array, first_seen, ratio
+from evlang.base.arrays import Array, first_seen, leaders, ratio, slices
 from evlang.base.errors import EvlangError
 from evlang.engine.models import (
     Model,
@@ -79,9 +79,15 @@ class DecisionRules(Table, Model):
             lines.append(f"… {len(self):,} rules")
         return "\n".join(lines) or "no rules: no row's class has a single decision"
 
-    def infer(self, data: Table) -> Table:
+    def infer(self, data: Table, nearest: bool = False) -> Table:
         read = input_columns(data, self.tests, "condition")
-        inputs = Table({name: data.usable(c) for name, c in zip(self.tests, read)}, data.origin)
+        inputs = Table(
+            {
+                name: data.usable(c) if isinstance(self.tests[name], Labels) else data.measured(c)
+                for name, c in zip(self.tests, read)
+            },
+            data.origin,
+        )
         inputs = apply_cuts(
             inputs, {name: c for name, c in self.cuts.items() if name in self.tests}
         )
@@ -107,7 +113,12 @@ class DecisionRules(Table, Model):
                 Table.take(self, np.flatnonzero(next(relation.matches(row, np.arange(rules))))),
             )
         remarks, silent = Remarks(count), votes.sum(axis=0) == 0
-        remarks.add(silent, "no rule matches")
+        if nearest and rules and silent.any():
+            votes[:, silent] = _nearest_votes(
+                both, self.tests, ballots, rules + np.flatnonzero(silent)
+            )
+        remarks.add(silent, "no rule matches" + ", so the nearest decide" * nearest)
+        silent = votes.sum(axis=0) == 0
         blank = np.full(count, bool(read))
         for name in read:
             blank &= data.columns[name].missing()
@@ -137,11 +148,36 @@ def _rounded(cell: object) -> str:
     return label_source(cell)
 
 
+def _nearest_votes(
+    both: list[Attribute], tests: Mapping[str, Column], ballots: Array, rows: Array
+) -> Array:
+    """The votes of the rules that each row misses least.
+
+    A label misses by 1 if it differs. A number or interval misses by the mean distance of the
+    ends, as a share of the span of the rules' values.
+    """
+    rules, votes = len(ballots), []
+    for some in slices(len(rows), rules):
+        misses = np.zeros((some.stop - some.start, rules))
+        for attribute, test in zip(both, tests.values()):
+            low, high = attribute.ends
+            known = ~attribute.missing[rows[some], None] & ~attribute.missing[:rules]
+            own = [np.where(attribute.missing, 0, end) for end in (low, high)]
+            apart = sum(abs(end[rows[some], None] - end[:rules]) for end in own) / 2
+            given = ~attribute.missing[:rules]
+            span = high[:rules][given].max(initial=-np.inf) - low[:rules][given].min(initial=np.inf)
+            misses += known * (
+                apart > 0 if isinstance(test, Labels) or not span > 0 else apart / span
+            )
+        votes.append(leaders(-misses.T).T @ ballots)
+    return np.concatenate(votes).T
+
+
 def certain_rules(rough: RoughTable) -> DecisionRules:
     """A rule for each distinct row whose class has one decision. The class is its support."""
     firsts = first_seen(partition(list(rough.attributes.values()), rough.count))[1]
     rows = firsts[rough.region[firsts]]
-    conditions = {name: rough.table.columns[name].take(rows) for name in rough.names}
+    conditions = {name: rough.attributes[name].column.take(rows) for name in rough.names}
     return DecisionRules(rough, conditions, rows, rough.class_sizes[rows])
 
 
@@ -169,7 +205,7 @@ def lem2(rough: RoughTable) -> DecisionRules:
 
 
 class _Blocks:
-    """Every (column, value) pair as one number; 0 stands for a missing value, which fits any."""
+    """Every (column, value) pair as one number; 0 stands for a missing value, which fits none."""
 
     def __init__(self, rough: RoughTable) -> None:
         self.pairs = np.zeros((len(rough.names), rough.count), np.intp)
@@ -184,7 +220,7 @@ class _Blocks:
     def fitting(self, rows: Array, pairs: list[int]) -> Array:
         for pair in pairs:
             cells = self.pairs[self.column[pair], rows]
-            rows = rows[(cells == pair) | (cells == 0)]
+            rows = rows[cells == pair]
         return rows
 
     def cover(self, concept: Array, region: Array) -> Iterator[tuple[dict[int, int], int]]:

@@ -11,12 +11,15 @@ from evlang.base.arrays import Array
 from evlang.base.errors import EvlangError
 from evlang.engine.rough.discretization import apply_cuts, find_cuts
 from evlang.engine.rough.similarity import Attribute, Relation
-from evlang.values.columns import Intervals, Numbers
+from evlang.values.columns import Intervals, Labels, Numbers
 from evlang.values.table import Table
 
 
 class RoughTable:
-    def __init__(self, table: Table, alpha: float, levels: int | str | None) -> None:
+    def __init__(
+        self, table: Table, alpha: float, levels: int | str | None, as_typed: bool = False
+    ) -> None:
+        """With `as_typed`, printed intervals such as `[0, 4)` are labels."""
         if not len(table):
             raise EvlangError("the table has no rows")
         if not 1e-6 <= alpha <= 1:
@@ -25,7 +28,12 @@ class RoughTable:
         self.cuts = find_cuts(table, levels) if isinstance(levels, int) else {}
         self.table = apply_cuts(table, self.cuts)
         self.names = table.conditions
-        self.attributes = {name: Attribute.of(self.table, name) for name in self.names}
+        self.attributes = {
+            name: Attribute(column)
+            if as_typed and type(column := self.table.columns[name]) is Labels
+            else Attribute.of(self.table, name)
+            for name in self.names
+        }
 
     def discrete(self) -> RoughTable:
         """Refuse a column that tells rows apart merely because its values never repeat."""
@@ -92,3 +100,21 @@ class RoughTable:
     def condition_entropy(self) -> float:
         self.table.decision_for("`condition_entropy`")
         return float(self.conflicts.sum() / self.count**2)
+
+
+class LostValues(RoughTable):
+    """For learning rules, where an unknown cell contradicts nothing (Grzymała-Busse's lost values).
+
+    A row's class is the rows that have a like value wherever it has one.
+    """
+
+    def _totals(self, *more: Attribute) -> Array:
+        return self.relation(self.names, *more).lost_totals()
+
+    @cached_property
+    def class_sizes(self) -> Array:
+        return self._totals()
+
+    @cached_property
+    def conflicts(self) -> Array:
+        return np.asarray(self.class_sizes - self._totals(self.decision))

@@ -7,8 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from evlang.base.arrays import CACHE, Array, first_seen, runs, slices
-from evlang.values.columns import Column, Intervals, Numbers
+from evlang.base.arrays import CACHE, Array, first_seen, positions_by_code, runs, slices
+from evlang.values.columns import Column, Intervals, Numbers, joint_codes, truths
 from evlang.values.table import Table
 
 SLACK = 1e-9
@@ -36,13 +36,20 @@ class Attribute:
 
     @staticmethod
     def of(table: Table, name: str) -> Attribute:
-        column = table.usable(name)
+        column = table.measured(name)
         if (
             isinstance(column, Intervals)
             and (half := np.isnan(column.low) != np.isnan(column.high)).any()
         ):
             raise table.unknown_value(int(np.argmax(half)), name)
         return Attribute(column)
+
+    def take(self, rows: Array) -> Attribute:
+        return Attribute(self.column.take(rows))
+
+    @cached_property
+    def missing(self) -> Array:
+        return self.column.missing()
 
     @cached_property
     def codes(self) -> Array:
@@ -102,6 +109,23 @@ class Relation:
             for here, there in ((i, j), (j, i)):
                 totals += np.bincount(here, own[there] * (similarity if graded else 1), len(own))
         return np.asarray(totals[cells])
+
+    def lost_totals(self) -> Array:
+        """For each row, how many rows have a known and like value wherever it has a value."""
+        gappy = [attribute for attribute in self.loose if attribute.missing.any()]
+        if not gappy:
+            return self.class_totals()
+        totals = np.zeros(self.count)
+        patterns = joint_codes([truths(attribute.missing) for attribute in gappy], self.count)
+        for own in positions_by_code(patterns):
+            known = [a for a in self.attributes if not a.missing[own[0]]]
+            usable = np.ones(self.count, bool)
+            for attribute in known:
+                usable &= ~attribute.missing
+            rows = np.flatnonzero(usable)
+            relation = Relation([a.take(rows) for a in known], len(rows), self.threshold + SLACK)
+            totals[own] = relation.class_totals()[np.searchsorted(rows, own)]
+        return totals
 
     def pairs(self, rows: Array, threshold: float) -> Iterator[tuple[Array, Array, Array]]:
         """The similar pairs among `rows`, each once, a bounded number at a time.

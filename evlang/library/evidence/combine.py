@@ -191,11 +191,13 @@ def mean(sources: Sources) -> Mass:
 )
 def er(sources: Sources, *, reliability: PerSource = None) -> Mass:
     """The evidential reasoning rule. Each source has its weight, equal by default, and a
-    `reliability`, by default its weight, which gives the classic ER algorithm."""
+    `reliability`, by default its weight, which gives the classic ER algorithm. With a
+    `reliability`, the values of one `weight given` count as they are, if all lie from 0 to 1."""
     weights, size = sources.shares(), sources.frame.size
     trust = weights
     if reliability is not None:
         trust = for_each_source(sources, reliability, "`reliability`", most=1)
+        weights = weights if sources.stated is None else sources.stated
     show_sources("Sources and weights", sources.with_weights(weights))
     # What a source withholds is neutral, yet not the frame: take a frame one hypothesis wider.
     scale = 1 + weights - trust

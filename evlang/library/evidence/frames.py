@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from numpy.typing import ArrayLike
 
+from evlang.base.errors import EvlangError
 from evlang.engine.evidence import frame as engine
 from evlang.engine.evidence.building import mass_from_array, mass_from_entries, sources_from_array
 from evlang.engine.evidence.mass import Mass
@@ -18,17 +19,25 @@ from evlang.runtime.kinds import holds_numbers
 from evlang.runtime.lifting import lift
 from evlang.runtime.outcomes import announce
 from evlang.values.carriers import PerCase
-from evlang.values.exchange import table_from_python
+from evlang.values.cases import Cases
+from evlang.values.columns import Column
+from evlang.values.exchange import from_python, table_from_python
+from evlang.values.table import Table
 from evlang.values.value import Value
 
 
 class Frame(engine.Frame):
     """Mutually exclusive hypotheses. Frames with different names are different variables."""
 
-    def mass(self, masses: Mapping[Any, object] | ArrayLike, normalized: bool = False) -> Mass:
+    def mass(
+        self,
+        masses: Mapping[Any, object] | ArrayLike,
+        normalized: bool = False,
+        keys: object = None,
+    ) -> Mass:
         """A mass from {set: mass}, from an array of 2ⁿ masses, or from a row of them a case."""
         if not isinstance(masses, Mapping):
-            return mass_from_array(self, masses, normalized)
+            return _keyed(mass_from_array(self, masses, normalized), keys)
         masks = list(map(self.mask, masses))
         mass: Mass = call_from_python(
             lambda amounts, _: written_mass(self, masks, amounts, "", normalized),
@@ -37,12 +46,34 @@ class Frame(engine.Frame):
         )
         return mass
 
-    def sources(self, masses: object, normalized: bool = False, case: str | None = None) -> Sources:
+    def sources(
+        self, masses: object, normalized: bool = False, case: str | None = None, keys: object = None
+    ) -> Sources:
         """Sources from an array of shape (sources, 2ⁿ) or (cases, sources, 2ⁿ), or from a table."""
         if case is None and not (isinstance(masses, Mapping) or hasattr(masses, "columns")):
-            return sources_from_array(self, masses, normalized)
+            return _keyed(sources_from_array(self, masses, normalized), keys)
+        if keys is not None:
+            raise EvlangError(
+                "`keys` is for an array", "name a table's column of keys with `case=`"
+            )
         announce(sources := sources_from_table(self, table_from_python(masses), case, normalized))
         return sources
+
+
+E = TypeVar("E", Mass, Sources)
+
+
+def _keyed(evidence: E, keys: object) -> E:
+    if keys is None:
+        return evidence
+    given = from_python(keys)
+    if not (evidence.cases and isinstance(given, list | Column) and len(given) == evidence.count):
+        raise EvlangError(
+            f"`keys` needs a key for each case, "
+            f"and the array has {evidence.count if evidence.cases else 0:,}"
+        )
+    column = Table.of({"keys": given}).labels("keys", "key", unique=True)
+    return evidence.under(Cases(evidence.count, column))
 
 
 class FuzzyVariable(Fuzzy, Frame):

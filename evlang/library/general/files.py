@@ -4,6 +4,7 @@ from typing import Literal
 
 from evlang.base.errors import EvlangError
 from evlang.files.cells import MISSING
+from evlang.files.options import ReadOptions
 from evlang.runtime.calls import ALL_CASES
 from evlang.runtime.kinds import Anything, Count, Input, Names, Output
 from evlang.runtime.registry import function
@@ -37,16 +38,25 @@ def read(
     skip: Names | None = None,
     missing: Names | None = None,
     decimal: Literal[".", ","] | None = None,
+    dates: Literal["dmy", "mdy", "ymd"] | None = None,
+    names: Names | None = None,
+    header: bool | None = None,
 ) -> Table:
-    """A table from a CSV, TSV, text, Excel, OpenDocument, Parquet or JSON file. `sheet` is a name
-    or a number; `skip` lists row numbers in the file; `missing` lists more words for a missing
-    value; `decimal` settles numbers like 1,234."""
-    from evlang.files import delimited, grid, typed  # polars is slow to import
+    """A table from a CSV, TSV, text, Excel, OpenDocument, Parquet, JSON or ARFF file. `sheet` is a
+    name or a number; `skip` lists row numbers in the file; `missing` lists more words for a missing
+    value; `decimal` settles numbers like 1,234, and `dates` those like 01/02/2021. `names` names
+    the columns of a file with no header; `header = true` says that the first row is one."""
+    from evlang.files import delimited, typed  # polars is slow to import
 
     if not all(is_number(row) and row == int(row) and 1 <= row < 1e15 for row in skip or ()):
         raise EvlangError("`skip` takes the numbers of rows in the file", "write `skip = [2]`")
-    options = grid.Options(
-        {int(row) for row in skip or ()}, MISSING | set(map(label_text, missing or ())), decimal
+    options = ReadOptions(
+        {int(row) for row in skip or ()},
+        MISSING | set(map(label_text, missing or ())),
+        decimal,
+        dates,
+        None if names is None else list(map(label_text, names)),
+        header,
     )
     if path.suffix in _WORKBOOKS:
         from evlang.files.workbooks import read_workbook
@@ -58,6 +68,8 @@ def read(
         return typed.read_parquet(path, options)
     if path.suffix == ".json":
         return typed.read_json(path, encoding, options)
+    if path.suffix == ".arff":
+        return typed.read_arff(path, encoding, options)
     if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
         raise EvlangError("`separator` takes one character", 'a tab is `"\\t"`')
     return delimited.read_delimited(path, encoding, separator, options)

@@ -1,12 +1,15 @@
 """Functions that sum up a list."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import reduce
+from typing import Any
 
 import numpy as np
 
 from evlang.base.arrays import Array, by_run, ratio
 from evlang.base.errors import EvlangError
+from evlang.base.notes import notify
 from evlang.engine.evidence.frame import Frame
 from evlang.engine.evidence.mass import Mass
 from evlang.engine.evidence.sources import Sources
@@ -21,10 +24,14 @@ from evlang.runtime.outcomes import settled
 from evlang.runtime.registry import function
 from evlang.values.carriers import PerCase, carriers_in, cases_of
 from evlang.values.columns import Column, Intervals, Labels, Numbers, column_of
+from evlang.values.dates import dated
 from evlang.values.failures import fail
 from evlang.values.labels import LabelSet, label_text
 from evlang.values.merging import as_lists, is_list
+from evlang.values.notation import interval_in
+from evlang.values.ordering import tally
 from evlang.values.ragged import CaseList, Ragged
+from evlang.values.scales import OnScale
 from evlang.values.table import Table
 from evlang.values.value import Value, kind_of
 
@@ -57,15 +64,22 @@ def _numbers(name: str, column: Column) -> Array:
             found = "an interval" if isinstance(column, Intervals) else kind_of(cell)
             spelt = isinstance(cell, str) or isinstance(column, Intervals)
             shown = f": `{label_text(cell)}`" if spelt else ""
-            raise EvlangError(f"`{name}` needs numbers, but item {place:,} is {found}{shown}")
+            hint = "`midpoint(xs)` makes numbers of intervals" if interval_in(cell) else None
+            if isinstance(cell, str) and name in ("min", "max") and not hint:
+                hint = "give labels an order with `ordered(xs, {low, middle, high})`"
+            raise EvlangError(f"`{name}` needs numbers, but item {place:,} is {found}{shown}", hint)
     return np.array(cells, float)
 
 
 def _is_numeric(value: Value) -> bool:
-    """Whether it is a number or a truth in every case."""
+    """Whether it is a number, a truth or an ordered label in every case."""
     if isinstance(value, PerCase):
         column = value.column
-        return isinstance(column, Numbers) or (isinstance(column, Labels) and column.is_truths)
+        return (
+            isinstance(column, Numbers)
+            or (isinstance(column, Labels) and column.is_truths)
+            or bool(column.scale)
+        )
     return isinstance(value, int | float | None)
 
 
@@ -75,8 +89,11 @@ def _sums_at_once(values: Value) -> list[bool]:
     return [_is_numeric(values.items if isinstance(values, CaseList) else values)]
 
 
-def summary(name: str, values: Value, formula: Formula, of_nothing: bool = False) -> Value:
-    """`of_nothing` says whether an empty list has an answer."""
+def summary(
+    name: str, values: Value, formula: Formula, of_nothing: bool = False, picks: bool = False
+) -> Value:
+    """`of_nothing` says whether an empty list has an answer. A formula that `picks` one of the
+    items works on ordered labels and dates too."""
 
     def compute(values: Value) -> Value:
         values = list(values.values()) if isinstance(values, dict) else values
@@ -96,10 +113,23 @@ def summary(name: str, values: Value, formula: Formula, of_nothing: bool = False
             )
         if not of_nothing:
             fail(counts == 0, EvlangError(f"an empty list has no `{name}`"), cases)
-        result = Numbers(formula(_numbers(name, cells), counts))
+        result: Column
+        if picks and isinstance(labels := dated(cells), Labels) and labels.scale:
+            result = _picked(labels, counts, formula)
+        else:
+            result = Numbers(formula(_numbers(name, cells), counts))
+        if result.missing().any() and cells.missing().any():
+            notify(f"`{name}` is `*` where a value is missing; `known(xs)` leaves those out")
         return PerCase(result, cases) if cases else result[0]
 
     return lift(compute, [settled(values)], _sums_at_once)
+
+
+def _picked(labels: Labels, counts: Array, formula: Formula) -> Column:
+    places = labels.ordinals()
+    hits = np.where(places == formula(places, counts).repeat(counts), np.arange(len(places)), -1)
+    rows = by_run(np.maximum, hits, counts, -1)
+    return labels.take(rows).masked(rows < 0)
 
 
 def _totals(numbers: Array, counts: Array) -> Array:
@@ -118,29 +148,43 @@ def mean(xs: Items) -> Value:
     return summary("mean", xs, lambda numbers, counts: ratio(_totals(numbers, counts), counts))
 
 
-def _extreme(name: str, pick: np.ufunc, first: Value, more: Sequence[Value]) -> Value:
+class _Extreme(Numeric):
+    """The lesser or greater of two numbers, ordered labels or dates."""
+
+    def single(self, *values: Value) -> Value:
+        if any(isinstance(value, OnScale | str) for value in values):
+            return None if None in values else _extreme(self.name, self.formula, list(values), ())
+        return super().single(*values)
+
+
+def _extreme(name: str, pick: Any, first: Value, more: Sequence[Value]) -> Value:
     if more:
-        return reduce(Numeric(name, pick), more, first)
-    return summary(name, first, lambda numbers, counts: by_run(pick, numbers, counts, np.nan))
+        return reduce(_Extreme(name, pick), more, first)
+    return summary(
+        name, first, lambda numbers, counts: by_run(pick, numbers, counts, np.nan), picks=True
+    )
 
 
 @function(AREA, "min([3, 1, 2])", sees=BATCH)
 def min_(x: Items, *more: Items) -> Value:
-    """The least item of a list, or the least of several arguments, item by item."""
+    """The least item of a list, or the least of several arguments, item by item. Ordered labels and
+    dates count in their own order."""
     return _extreme("min", np.minimum, x, more)
 
 
 @function(AREA, "max([-1, 2], 0)", sees=BATCH)
 def max_(x: Items, *more: Items) -> Value:
-    """The greatest item of a list, or the greatest of several arguments, item by item."""
+    """The greatest item of a list, or the greatest of several arguments, item by item. Ordered
+    labels and dates count in their own order."""
     return _extreme("max", np.maximum, x, more)
 
 
 @function(AREA, 'counts(["a", "b", "a"])')
 def counts(xs: Column) -> dict[str, int]:
-    """How often each value occurs, in order of first appearance."""
-    codes, firsts = xs.distinct
-    tally: dict[str, int] = {}
-    for name, times in zip(map(label_text, xs.take(firsts)), np.bincount(codes).tolist()):
-        tally[name] = tally.get(name, 0) + times
-    return tally
+    """How often each value occurs: dates and ordered labels in their own order, and others in order
+    of first appearance."""
+    cells, times = tally(xs)
+    found: Counter[str] = Counter()
+    for cell, count in zip(cells, times.tolist()):
+        found[label_text(cell)] += count
+    return dict(found)

@@ -20,7 +20,7 @@ from evlang.values.ragged import CaseTable, table_for_each
 from evlang.values.table import Table, with_results
 
 
-def _ranking(criteria: Criteria, scores: Array, **figures: Array) -> Table:
+def _ranking(criteria: Criteria, scores: Array, tie: float = 0, /, **figures: Array) -> Table:
     if work := working.listener.get():
         work.show(
             "Criteria", criteria.table.weight_rows(dict(zip(criteria.names, criteria.weights)))
@@ -32,7 +32,7 @@ def _ranking(criteria: Criteria, scores: Array, **figures: Array) -> Table:
         if figures:
             columns = {name: Numbers(values, computed=True) for name, values in figures.items()}
             work.show("Distances", with_results(criteria.table.keeping(()), columns))
-    return ranking.ranking(criteria.table, scores)
+    return ranking.ranking(criteria, scores, tie or criteria.tie)
 
 
 @method("rank", "rank offers", "Liu, Li and Wang 2016")
@@ -58,8 +58,8 @@ def vikor(table: Table, *, v: Share = 0.5) -> Table:
     """Scores 1 − Q, where Q weighs the total regret S by `v` and the largest, R, by 1 − `v`."""
     criteria = Criteria(table)
     total, largest = ranking.regrets(criteria)
-    q = v * ranking.unit_range(total) + (1 - v) * ranking.unit_range(largest)
-    return _ranking(criteria, 1 - q, S=total, R=largest, Q=q)
+    q, tie = ranking.compromise(total, largest, v, criteria.tie)
+    return _ranking(criteria, 1 - q, tie, S=total, R=largest, Q=q)
 
 
 @method("rank", "rank offers using sum")

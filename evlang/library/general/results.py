@@ -6,9 +6,9 @@ from typing import Annotated
 
 import numpy as np
 
-from evlang.base.arrays import Array, by_run, first_seen, leaders, scrambled
+from evlang.base.arrays import Array, by_run, first_seen, leaders, ratio, scrambled
 from evlang.base.errors import EvlangError
-from evlang.engine.decision.criteria import criterion_names
+from evlang.engine.decision.selection import criterion_names, options_of
 from evlang.engine.evidence import measures
 from evlang.engine.evidence.frame import Frame
 from evlang.engine.evidence.mass import Mass
@@ -37,11 +37,16 @@ Weighted = Annotated[Value, kinds.anything(kinds.SOURCES.accepts)]
 def weights(x: Weighted) -> Value:
     """The weight of each source, criterion or feature, by name. They are equal unless weighted."""
     if isinstance(x, Table | Matter):
+        x = options_of(x) if isinstance(x, Table) else x
         if isinstance(x, Table) and x.weights:
             return dict(x.weights)
         names = criterion_names(x) if isinstance(x, Table) else x.names
-        values = np.ones(len(names)) if isinstance(x, Table) or x.weights is None else x.weights
-        return dict(zip(names, (values / values.sum()).tolist()))
+        values = np.ones(len(names))
+        if isinstance(x, Matter):
+            values = (values if x.weights is None else x.weights) * [
+                not f.is_gate for f in x.features
+            ]
+        return dict(zip(names, ratio(values, values.sum()).tolist()))
     sources = replace(kinds.SOURCES, description="sources or a table").take(x, "`weights`")
     named_places = sources.labels.distinct[0] * sources.counts.max() + sources.layout.places
     lineups = first_seen(sources.layout.reduce(np.add, scrambled(named_places)))[0]

@@ -8,7 +8,7 @@ from evlang.base import working
 from evlang.base.arrays import Array, ratio
 from evlang.base.errors import EvlangError
 from evlang.engine.decision import weighting
-from evlang.engine.decision.criteria import criterion_names
+from evlang.engine.decision.selection import criterion_names, options_of
 from evlang.engine.evidence import measures
 from evlang.engine.evidence.agreement import total_to_others
 from evlang.engine.evidence.sources import Sources
@@ -79,13 +79,17 @@ def equal(sources: Sources) -> Sources:
 
 @method("weight", "weight given sensors with values = {radar: 3, camera: 1}", sees=BATCH)
 def given(sources: Sources, *, values: PerSource) -> Sources:
-    """Weights from a list, or from a record by name, rescaled to sum 1."""
-    return _weighted(sources, for_each_source(sources, values, "`values`"))
+    """Weights from a list, or from a record by name, rescaled to sum 1. Only `er` with a
+    `reliability` takes them as they are, if all lie from 0 to 1."""
+    stated = for_each_source(sources, values, "`values`")
+    result = _weighted(sources, stated)
+    return result if sources.weights is not None else result.remembering(stated)
 
 
 def _weighted_table(
     table: Table, weights: Array, title: str = "Weights", **figures: Array
 ) -> Table:
+    table = options_of(table)
     result = weighting.weighted(table, criterion_names(table), weights)
     if work := working.listener.get():
         rows = result.weight_rows(result.weights or {}).columns
@@ -130,7 +134,7 @@ def critic(table: Table) -> Table:
 def ahp(table: Table, *, pairs: Table, max_ratio: float = 0.1) -> Table:
     """From judgements of how many times more a row's criterion matters than a column's. An empty
     cell is the reciprocal of its mirror. A consistency ratio above `max_ratio` is refused."""
-    weights, consistency = weighting.ahp(criterion_names(table), pairs)
+    weights, consistency = weighting.ahp(criterion_names(options_of(table)), pairs)
     if consistency > max_ratio + 1e-12:
         raise EvlangError(
             "the comparisons contradict each other: "
@@ -145,12 +149,12 @@ def ahp(table: Table, *, pairs: Table, max_ratio: float = 0.1) -> Table:
 @method("weight", "weight equal offers", name="equal")
 def equal_criteria(table: Table) -> Table:
     """Equal weights for the criteria, which is also what an unweighted table has."""
-    return _weighted_table(table, np.ones(len(criterion_names(table))))
+    return _weighted_table(table, np.ones(len(criterion_names(options_of(table)))))
 
 
 @method("weight", "weight given offers with values = {price: 2, quality: 1}", name="given")
 def given_criteria(table: Table, *, values: Anything) -> Table:
     """Weights for the criteria from a list, or from a record by name, rescaled to sum 1."""
     return _weighted_table(
-        table, stated_weights(values, criterion_names(table), "criterion", "`values`")
+        table, stated_weights(values, criterion_names(options_of(table)), "criterion", "`values`")
     )

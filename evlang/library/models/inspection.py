@@ -1,7 +1,5 @@
 """Functions that look inside a model."""
 
-import numpy as np
-
 from evlang.base.errors import EvlangError
 from evlang.engine.classifiers.shapes import Classifier
 from evlang.engine.evidence import sets as bits
@@ -16,7 +14,8 @@ from evlang.engine.matter import grading
 from evlang.engine.matter.evidence import evidence as matter_evidence
 from evlang.engine.matter.model import Matter
 from evlang.engine.models import cases_of_rows
-from evlang.library.models.infer import Beyond, Norm, fuzzy_output, samples_of
+from evlang.library.models.grading import Absent, Beyond, samples_of
+from evlang.library.models.infer import Norm, fuzzy_output
 from evlang.runtime import kinds
 from evlang.runtime.calls import BATCH
 from evlang.runtime.kinds import Anything, Count, Data, Positive
@@ -30,17 +29,23 @@ AREA = "Models"
 
 @function(AREA, "evidence(Water, river)")
 def evidence(
-    model: Matter | Classifier, data: Anything, outside: Beyond = "beyond", weights: Anything = None
+    model: Matter | Classifier,
+    data: Anything,
+    outside: Beyond = "beyond",
+    weights: Anything = None,
+    groups: Anything = None,
+    absent: Absent = "error",
 ) -> Sources | None:
     """The sources behind `infer`: a case for each row of a table, and a source for each feature.
     A record gives sources without cases."""
     table = kinds.DATA.take(data, "`data` of `evidence`")
     cases = None if isinstance(data, dict) else cases_of_rows(table)
     if isinstance(model, Matter):
-        return matter_evidence(samples_of(model, table, outside, weights), cases)
-    if weights is not None:
+        return matter_evidence(samples_of(model, table, outside, absent, weights, groups), cases)
+    if weights is not None or groups is not None:
         raise EvlangError(
-            "`weights` is for a matter model", "weight these sources with `weight given`"
+            "`weights` and `groups` are for a matter model",
+            "weight these sources with `weight given`",
         )
     return model.evidence(table, cases)
 
@@ -70,7 +75,7 @@ def structure(
     record: Data,
     activation: Norm = "minimum",
     implication: Norm = "minimum",
-    points: Count = 1000,
+    points: Count | None = None,
 ) -> Table:
     """The focal elements behind `infer`: each choice of one set from every rule that fires."""
     output = fuzzy_output(model, "`structure`")
@@ -85,7 +90,7 @@ def structure(
 @function(
     AREA, "defuzzify(mass on risk {low: 0.3, high: 0.7})", "He, Fang and Guo 2004", sees=BATCH
 )
-def defuzzify(m: Mass, points: Count = 1000) -> Value:
+def defuzzify(m: Mass, points: Count | None = None) -> Value:
     """Σ mass × centroid, for a mass on a fuzzy variable."""
     if not isinstance(m.frame, Fuzzy):
         raise EvlangError(
@@ -96,6 +101,7 @@ def defuzzify(m: Mass, points: Count = 1000) -> Value:
     fail(m.masses.of(0) > 0, error, m.cases)
     focal = m.masses.focal()
     masks = [mask or m.frame.whole for mask in bits.decode(focal)]
-    positions, grid = m.frame.sample(masks, points)
-    centroids = np.asarray(grid @ positions / grid.sum(axis=1))
+    sampled = m.frame.sample(masks, points)
+    areas, moments = sampled.weights @ sampled.grid.T
+    centroids = moments / areas
     return m.by_case(m.frame.at(centroids @ to_matrix(m.masses, focal)))

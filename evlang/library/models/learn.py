@@ -6,7 +6,7 @@ from evlang.engine.fuzzy.learning import learn_rules, term_names
 from evlang.engine.fuzzy.rules import Rules
 from evlang.engine.fuzzy.terms import Fuzzy
 from evlang.engine.rough import induction
-from evlang.engine.rough.roughsets import RoughTable
+from evlang.engine.rough.roughsets import LostValues, RoughTable
 from evlang.runtime.kinds import Count, Grain, Names
 from evlang.runtime.registry import method
 from evlang.values.columns import Numbers
@@ -31,14 +31,14 @@ def _show_certainty(rough: RoughTable) -> RoughTable:
 @method("learn", "learn rules flu", "Han, Chen, Zhang and Li 2014")
 def rules(table: Table, *, alpha: float = 0.5, levels: Grain = None) -> Table:
     """A certain rule for each distinct row whose class has one decision. Its support is the size
-    of that class."""
-    return induction.certain_rules(_show_certainty(RoughTable(table, alpha, levels)))
+    of that class. An unknown cell contradicts nothing."""
+    return induction.certain_rules(_show_certainty(LostValues(table, alpha, levels)))
 
 
 @method("learn", "learn lem2 flu", "Grzymała-Busse")
 def lem2(table: Table, *, levels: Grain = None) -> Table:
     """Few and short certain rules, for a table without intervals."""
-    return induction.lem2(_show_certainty(RoughTable(table, 0.5, levels)))
+    return induction.lem2(_show_certainty(LostValues(table, 0.5, levels, as_typed=True)))
 
 
 @method("learn", "learn fuzzy birds with terms = 2", "He, Fang and Guo 2004")

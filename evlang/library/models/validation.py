@@ -4,7 +4,8 @@ import numpy as np
 
 from evlang.base import limits
 from evlang.base.errors import EvlangError
-from evlang.library.tables.rows_and_columns import sort_key
+from evlang.library.tables.rows_and_columns import column_order
+from evlang.runtime.holding import require_held
 from evlang.runtime.kinds import Levels, Size
 from evlang.runtime.registry import function
 from evlang.values.columns import (
@@ -22,9 +23,10 @@ def folds(t: Table, k: Levels, seed: Size = 0) -> list[dict[str, Table]]:
     is spread evenly. The same `seed` gives the same folds."""
     if k > len(t):
         raise EvlangError(f"{k:,} folds need at least {k:,} rows, and the table has {len(t):,}")
+    require_held(k * len(t) * len(t.columns))
     # The raw bits of a generator, unlike its methods, stay the same in every NumPy.
     shuffle = np.random.PCG64(seed).random_raw(len(t))
-    order = np.lexsort((shuffle, sort_key(t, t.decision) if t.decision else np.zeros(len(t))))
+    order = np.lexsort((shuffle, column_order(t, t.decision) if t.decision else np.zeros(len(t))))
     fold = np.empty(len(t), np.intp)
     fold[order] = np.arange(len(t)) % k
     return [

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from evlang.base import working
+from evlang.engine.decision.selection import before_ranking
 from evlang.engine.rough.filling import Filled, Filler, Growth
 from evlang.runtime.kinds import Positive
 from evlang.runtime.registry import method
@@ -46,6 +47,7 @@ def entropy(
     """Grows each incomplete interval from its known end, a `step` at a time, and stops just before
     the column's generalised entropy H′ falls to that of its complete cells. A cell with no known
     end grows in `direction`. The default step is the column's finest decimal place."""
+    table = before_ranking(table)
     grown: list[tuple[Filler, Growth]] = []
 
     def fill(name: str) -> Intervals:
@@ -90,4 +92,5 @@ def _show_curve(work: working.Working, filler: Filler, growth: Growth) -> None:
 @method("fill", "fill faults using range", "Han, Chen, Zhang and Li 2014")
 def range_(table: Table) -> Table:
     """Gives each unknown end the extreme of its column."""
+    table = before_ranking(table)
     return _filled(table, lambda name: Filler(table, name).by_range())

@@ -1,6 +1,7 @@
 """The methods of `reduce`."""
 
 from evlang.base import working
+from evlang.engine.decision.selection import before_ranking
 from evlang.engine.rough.reduction import reduct
 from evlang.engine.rough.roughsets import RoughTable
 from evlang.runtime.kinds import Grain
@@ -30,10 +31,12 @@ def _reduced(table: Table, rough: RoughTable, by_entropy: bool) -> Table:
 def region(table: Table, *, alpha: float = 0.5, levels: Grain = None) -> Table:
     """Keeps a minimal set of columns with the whole positive region. Rows are alike from the
     similarity `alpha`; `levels` first groups each numeric column into that many."""
+    table = before_ranking(table)
     return _reduced(table, RoughTable(table, alpha, levels), by_entropy=False)
 
 
 @method("reduce", "reduce flu using entropy", "Han, Chen, Zhang and Li 2014")
 def entropy(table: Table, *, alpha: float = 0.5, levels: Grain = None) -> Table:
     """Keeps a minimal set of columns with the same condition entropy as all of them."""
+    table = before_ranking(table)
     return _reduced(table, RoughTable(table, alpha, levels), by_entropy=True)

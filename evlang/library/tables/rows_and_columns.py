@@ -1,6 +1,5 @@
 """Functions on tables. They keep the roles and weights of the columns."""
 
-import re
 from collections import Counter
 from typing import Annotated
 
@@ -17,21 +16,19 @@ from evlang.runtime.registry import function
 from evlang.values.carriers import PerCase
 from evlang.values.columns import (
     Column,
-    Intervals,
     Labels,
-    Numbers,
     Strays,
     column_of,
     joint_codes,
     repeated,
 )
-from evlang.values.labels import label_text, match
+from evlang.values.labels import match
+from evlang.values.ordering import sort_key
 from evlang.values.ragged import CaseList, CaseTable, Ragged
 from evlang.values.table import Table
 from evlang.values.value import Value, kind_of
 
 AREA = "Tables"
-_DIGITS = re.compile("([0-9]+)")
 
 
 def _are_truths(value: Value) -> bool:
@@ -138,31 +135,18 @@ def where(t: Tables, keep: Truths) -> Value:
     return t.take(np.flatnonzero(flags(_one_for_each_row(t, keep, "the test"), "`where`")))
 
 
-def _natural(label: object) -> str:
-    """Digits count by their value, so that C2 comes before C10."""
-    parts = _DIGITS.split(text := label_text(label))
-    parts[1::2] = [digits.zfill(24) for digits in parts[1::2]]
-    return f"{''.join(parts).casefold()}\0{text}"
-
-
-def sort_key(t: Table, name: str) -> Array:
-    """Numbers that sort as the cells do, with NaN for missing ones."""
-    column = t.columns[name] if name == t.key else t.usable(name)
-    if isinstance(column, Numbers | Intervals):
-        return t.readings(name)
-    codes, firsts = column.distinct
-    keys = list(map(_natural, column.take(firsts)))
-    return np.where(
-        column.missing(), np.nan, np.argsort(sorted(range(len(keys)), key=keys.__getitem__))[codes]
-    )
+def column_order(t: Table, name: str) -> Array:
+    return sort_key(t.columns[name] if name == t.key else t.measured(name))
 
 
 @function(AREA, 'sort(offers, "price", descending = true)', sees=BATCH)
 def sort(t: Tables, by: Names, descending: bool = False) -> Table | CaseTable:
-    """The rows in the order of one column or several. Digits in text sort by value, and missing
-    values come last."""
+    """The rows in the order of one column or several. Dates and ordered labels go in their own
+    order, digits in other text sort by value, and missing values come last."""
     rows = _all_rows(t)
-    keys = [sort_key(rows, rows.name(name)) * (-1 if descending else 1) for name in reversed(by)]
+    keys = [
+        column_order(rows, rows.name(name)) * (-1 if descending else 1) for name in reversed(by)
+    ]
     if isinstance(t, CaseTable):
         keys.append(t.owner)
     return _like(t, rows.take(np.lexsort(keys))) if keys else t

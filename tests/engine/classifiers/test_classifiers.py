@@ -187,3 +187,15 @@ def test_confusion_counts_every_pair_and_the_unanswered(ev):
     table = rows(evlang.confusion(predicted, actual))
     found = {(row["actual"], p): n for row in table for p, n in row.items() if p != "actual" and n}
     assert found == Counter((a, p or "*") for a, p in zip(actual, predicted))
+
+
+def test_far_readings_give_no_false_tie(ev):
+    ev.run('table t decision k = {k: ["a", "a", "b", "b"], x: [-1, 1, 9, 11], y: [-1, 1, 9, 11]}')
+    ev["far"] = {"x": [-400, -200, -1e20, -3e9], "y": [300, 300, 5, 2e9]}
+    assert ev.eval("(infer (learn gaussian t) from far).prediction") == ["a", "b", "a", "a"]
+    assert ev.eval("cases(best(combine evidence(learn gaussian t, far)))") == [
+        None,
+        None,
+        "a",
+        None,
+    ]

@@ -1,5 +1,6 @@
 """Accuracy where floating point makes it hard: many sources, tiny masses, wide frames."""
 
+import decimal
 from decimal import Decimal, localcontext
 from fractions import Fraction
 from math import comb
@@ -225,3 +226,31 @@ def test_other_rules_on_two_thousand_sources(rule):
     assert fused.sum() == pytest.approx(1, abs=1e-9)
     assert fused[1] == pytest.approx(fused[2], abs=1e-9)
     assert not fused[4:7].any()
+
+
+@pytest.mark.parametrize("size", [6, 8])
+def test_cautious_on_many_uneven_masses(size):
+    rng = np.random.default_rng(size)
+    sources = 10 ** rng.uniform(-7, 0, (2, 2**size))
+    sources[:, 0] = 0
+    sources /= sources.sum(axis=1, keepdims=True)
+    found = evlang.combine(frame_of(size).sources(sources), using="cautious").to_numpy()
+    assert abs(found - cautious_in_decimals(sources, size)).max() <= 1e-12
+
+
+def cautious_in_decimals(sources, size):
+    def over_supersets(values, sign):
+        values = list(values)
+        for bit in range(size):
+            for mask in range(2**size):
+                if not mask >> bit & 1:
+                    values[mask] += sign * values[mask | 1 << bit]
+        return values
+
+    with decimal.localcontext(prec=60):
+        commonalities = (over_supersets(map(decimal.Decimal, m), 1) for m in sources)
+        log_weights = [over_supersets((-x.ln() for x in q), -1) for q in commonalities]
+        least = [*map(min, *log_weights)]
+        least[-1] = decimal.Decimal(0)
+        masses = over_supersets(((-x).exp() for x in over_supersets(least, 1)), -1)
+        return np.array([0, *(mass / sum(masses[1:]) for mass in masses[1:])], float)

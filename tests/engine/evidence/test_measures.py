@@ -1,6 +1,7 @@
 """What is read off masses: measures, rankings and the comparison of rules."""
 
 import json
+import math
 from fractions import Fraction
 from random import Random
 
@@ -166,6 +167,12 @@ def test_compare_has_a_row_for_each_rule_and_pipeline():
     expected = {name: rule(sources, 7) for name, rule in plain.RULES.items() if name != "bold"}
     expected["ni"] = weighted(plain.base(sources, 7), "deng")
     expected["deng_yong"] = weighted(sources, "jousselme")
+    by_divergence = plain.source_weights(sources, 7, "divergence")
+    in_bits = [w ** (1 / math.log(2)) for w in plain.source_weights(sources, 7, "deng")]
+    both = [Fraction(a * b) for a, b in zip(by_divergence, in_bits)]
+    expected["xiao"] = plain.dempster(
+        [plain.mean(sources, 7, [w / sum(both) for w in both])] * 3, 7
+    )
     expected["mine"] = sources[0]
     masses = masses_of(sources, 3)
     table = {row["rule"]: row for row in rows(evlang.compare(masses, mine=masses[0]))}

@@ -16,7 +16,7 @@ implications = pytest.mark.parametrize("implication", ["minimum", "product"])
 
 def infer(ev, rows, **options):
     data = {f"x{r}": list(column) for r, column in enumerate(zip(*rows))}
-    return [row["z"] for row in evlang.infer(ev["R"], data, **options)]
+    return [row["z"] for row in evlang.infer(ev["R"], data, **{"points": 1000, **options})]
 
 
 def activations(rng, count):
@@ -121,8 +121,42 @@ def test_defuzzify_a_union_of_structures(ev):
     terms = plain.random_terms(random.Random(3), 3)
     ev.run(plain.variable("z", terms))
     found = ev.eval(
-        "defuzzify(combine [mass on z {t0: 0.7, *: rest}, mass on z {t1: 1}] using disjunctive)"
+        "defuzzify(combine [mass on z {t0: 0.7, *: rest}, mass on z {t1: 1}] using disjunctive, "
+        "1000)"
     )
     output = plain.Output(terms)
     pair, whole = (output.centroid(output.clipped(names)) for names in (["t0", "t1"], terms))
     assert found == approx(0.7 * pair + 0.3 * whole)
+
+
+@implications
+@pytest.mark.parametrize("method", ["belief", "mamdani"])
+def test_default_centroids_are_within_a_ten_thousandth_of_the_range(ev, method, implication):
+    """Against a million equal cells, on terms down to a fiftieth of a default cell."""
+    rng = random.Random(method + implication)
+    for _ in range(6):
+        terms = {
+            name: narrowed(term, 10 ** rng.uniform(-1.3, 0))
+            for name, term in plain.random_terms(rng, 3).items()
+        }
+        ev.run(plain.source(terms, [{(name,): 1} for name in terms]))
+        rows = [[10 ** rng.uniform(-size, 0) for _ in terms] for size in (0.3, 1, 3, 6)]
+        options = {"using": method, "implication": implication}
+        expected = infer(ev, rows, points=1_000_000, **options)
+        assert infer(ev, rows, points=None, **options) == approx(expected, abs=1e-4 * 100)
+
+
+def narrowed(term, factor):
+    shape, first, *others = term
+    if shape in ("triangle", "trapezoid"):
+        return (
+            shape,
+            others[0] - (others[0] - first) * factor,
+            *(others[0] + (x - others[0]) * factor for x in others),
+        )
+    return (
+        shape,
+        first,
+        others[0] / factor if shape == "sigmoid" else others[0] * factor,
+        *others[1:],
+    )

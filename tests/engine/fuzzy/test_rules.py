@@ -155,7 +155,8 @@ def test_rows_without_an_answer_say_why_and_the_others_go_on(ev, notes, method):
         ("fuzzy x in [0, 1] = {p: 3}", "`p`"),
         (
             "fuzzy z in [0, 1000] = {thin: triangle(0.9, 1, 1.1)}\n"
-            "rules S = { if rain is light then z is thin }\ninfer S from {rain: 1}",
+            "rules S = { if rain is light then z is thin }\n"
+            "infer S from {rain: 1} with points = 1000",
             "`thin`.*points",
         ),
         ("defuzzify(mass on soil {clay: 1})", "fuzzy variable"),

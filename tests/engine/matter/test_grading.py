@@ -65,7 +65,7 @@ def test_worst(ev):
 @pytest.mark.parametrize("weighted", [False, True])
 def test_fusion_is_combine_of_the_evidence(ev, weighted, outside):
     for _ in samples(ev, weighted, count=6):
-        answers = evlang.infer(ev["M"], ev["data"], outside=outside)
+        answers = evlang.infer(ev["M"], ev["data"], using="fusion", outside=outside)
         ev["fused"] = evlang.combine(evlang.evidence(ev["M"], ev["data"], outside=outside))
         for grade in ("I", "IV"):
             assert ev.eval(f"cases(fused.{grade})") == approx([row[grade] for row in answers])
@@ -105,5 +105,5 @@ def test_a_thousand_features_do_not_underflow(ev):
     names = [f"f{j}" for j in range(1200)]
     ev["limits"] = {"feature": names} | {g: [j + 1] * 1200 for j, g in enumerate(GRADES)}
     ev["sample"] = dict.fromkeys(names, 2.5)
-    answer = ev.eval("matter M = limits\ninfer M from sample")[1]
+    answer = ev.eval("matter M = limits\ninfer M from sample using fusion")[1]
     assert (answer["grade"], answer["III"]) == ("III", approx(1))

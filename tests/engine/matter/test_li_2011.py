@@ -45,18 +45,18 @@ def test_table_2(ev, method):
 
 
 def test_table_5_inside_the_joint_domains(ev):
-    for row in ev.eval(WATER + SITES + "infer Water from sites"):
+    for row in ev.eval(WATER + SITES + "infer Water from sites using fusion"):
         assert row["grade"] == ("beyond" if row["site"] in OUTSIDE else row["printed"])
 
 
 def test_of_the_other_six_only_site_18_agrees_when_clamped(ev):
-    graded = ev.eval(WATER + SITES + 'infer Water from sites with outside = "clamp"')
+    graded = ev.eval(WATER + SITES + 'infer Water from sites using fusion with outside = "clamp"')
     assert [site for site in OUTSIDE if graded[site]["grade"] == graded[site]["printed"]] == [18]
     assert {graded[site]["worst"] for site in OUTSIDE} == {"beyond"}
     assert "IV" not in (graded[1]["grade"], graded[9]["grade"])
 
 
 def test_site_4_is_class_one_with_class_five_bod(ev):
-    site = ev.eval(WATER + SITES + "infer Water from sites")[4]
+    site = ev.eval(WATER + SITES + "infer Water from sites using fusion")[4]
     assert (site["grade"], site["worst"]) == ("I", "V")
     assert "bod" in site["note"]

@@ -30,7 +30,7 @@ def test_from_a_file(ev, tmp_path):
     )
     ev.run('matter M = read("limits.csv")')
     assert ev.eval("weights(M)") == {"NH3-N": 0.75, "DO": 0.25}
-    assert ev.eval('(infer M from {"nh3-n": 1.5, do: 5.5}).grade') == [2]
+    assert ev.eval('(infer M from {"nh3-n": 1.5, do: 5.5} using fusion).grade') == [2]
 
 
 def test_a_joint_domain_widens_the_hull(ev):
@@ -86,14 +86,14 @@ def test_degenerate_domains_give_real_numbers(ev, row, method):
         (["x | 1 | 3 | 2"], "`x`.*out of order"),
         (["x | <= 3 | <= 2 | <= 1"], "`x`.*out of order"),
         (["x | >= 1 | >= 2 | >= 3"], "`x`.*out of order"),
-        (["x | <= 1 | <= 2 | > 2"], "`x`.*upper and lower"),
+        (["x | <= 1 | >= 2 | <= 3"], "`x`.*upper and lower"),
         (["x | [0, 1] | <= 2 | <= 3"], "`x`.*intervals and limits"),
         (["x | 2 | 2 | 2"], "`x`.*direction"),
         (["x | >= 2 | >= 1 | >= 0"], "`x`.*intervals"),
         (["x | -3 | -2 | -1"], "`x`.*intervals"),
         (["x | [1, 0] | [1, 2] | [2, 3]"], "row 1.*`a`.*reversed"),
         (["x | 1 | * | 3"], "`x`.*`b`.*missing"),
-        (["x | 1 | two | 3"], "`two`.*`b`"),
+        (["x | 1 | two | 3", "y | 1 | 2 | 3"], "`two`.*`b`"),
         (["x | 1 | 2 | 3", "x | 1 | 2 | 3"], "`x`.*already"),
         ([], "needs a feature"),
     ],

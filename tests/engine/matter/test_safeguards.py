@@ -91,7 +91,7 @@ def test_an_interval_is_its_midpoint_but_worst_sees_both_ends(grade):
 
 def test_rows_without_readings_do_not_stop_the_others(ev, notes):
     ev["data"] = {"site": list("pqr")} | {n: [float(x), None, None] for n, x in CLEAN.items()}
-    answers = ev.eval(WATER + "infer Water from extend(data, bod = [1, *, 5])")
+    answers = ev.eval(WATER + "infer Water from extend(data, bod = [1, *, 5]) using fusion")
     assert [(row["site"], row["grade"]) for row in answers] == [
         ("p", "I"),
         ("q", None),
@@ -108,7 +108,9 @@ def test_a_word_for_a_reading_is_an_error(grade):
 
 def test_a_feature_without_a_column_is_an_error(ev):
     with pytest.raises(evlang.EvlangError, match=r"`ammonia`.*amonia.*rename"):
-        ev.run(WATER + "infer Water from {amonia: 1, permanganate: 1, oxygen: 9, bod: 1}")
+        ev.run(
+            WATER + "infer Water from {amonia: 1, permanganate: 1, oxygen: 9, bod: 1} using worst"
+        )
 
 
 def test_a_data_column_named_like_a_result_is_kept(grade):

@@ -68,7 +68,7 @@ def test_a_half_known_interval_is_named_by_its_own_row_without_a_key(ev):
         ("key nme", ["name | x", "p | 1"], "", ["`nme`", "`name`"]),
         ("decision z", ["name | x", "p | 1"], "", ["`z`", "column"]),
         ("cost {prize}", ["price", "1"], "", ["`prize`", "`price`"]),
-        ("cost {s}", ["s", "dear"], "", ["`dear`", "row 1", "`s`"]),
+        ("cost {s}", ["s", "dear"], "rank t", ["`dear`", "row 1", "`s`"]),
         ("key x decision x", ["x", "1"], "", ["`x`", "two roles"]),
         ("", ["x | y", "[1, *] | 1", "* | 2"], "fill t", ["`x`", "no complete cell"]),
         ("", ["x | y", "* | 1", "* | 2"], "fill t", ["`x`", "no complete cell"]),

@@ -31,6 +31,16 @@ def spelt(rule):
     return frozenset((n, plain.ends(v)) for n, v in premise(rule).items()), rule["d"]
 
 
+def certain_classes(data, alpha=0.5):
+    """With lost values: the rows that have a like value wherever a row has one, if they agree."""
+    classes = {i: with_values(premise(row), data, alpha) for i, row in enumerate(data)}
+    return {i: own for i, own in classes.items() if len({data[j]["d"] for j in own}) == 1}
+
+
+def with_values(terms, data, alpha=0.5):
+    return {i for i in matching(terms, data, alpha) if all(data[i][n] is not None for n in terms)}
+
+
 def samples(kind):
     """Tables with at least one certain row."""
     rng = random.Random(kind)
@@ -62,8 +72,8 @@ def check_votes(model, data, alpha=0.5):
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_rule_for_each_distinct_certain_row(kind, alpha):
     for cells, _ in samples(kind):
-        data, classes = rows(cells), plain.classes(cells, alpha)
-        expected = {spelt(data[i]): len(classes[i]) for i in plain.region(cells, alpha)}
+        data = rows(cells)
+        expected = {spelt(data[i]): len(own) for i, own in certain_classes(data, alpha).items()}
         if expected:
             model = evlang.learn("rules", declare(cells), alpha=alpha)
             assert {spelt(rule): rule["support"] for rule in model} == expected
@@ -89,8 +99,8 @@ def test_lem2_is_a_minimal_cover_by_minimal_certain_rules(kind):
 def test_lem2_with_missing_values_is_certain_and_covers_the_region():
     for cells, _ in samples("missing"):
         data, model = rows(cells), list(evlang.learn("lem2", declare(cells)))
-        covers = [matching(premise(rule), data) for rule in model]
-        assert set().union(*covers) >= plain.region(cells)
+        covers = [with_values(premise(rule), data) for rule in model]
+        assert set().union(*covers) >= set(certain_classes(data))
         assert all(data[i]["d"] == rule["d"] for rule, cover in zip(model, covers) for i in cover)
 
 
@@ -136,3 +146,16 @@ def test_columns_and_classes_named_like_the_results(method):
     cells = {"support": ["p", "q"], "d": ["note", "prediction"]}
     answers = evlang.infer(evlang.learn(method, declare(cells)), declare(cells))
     assert [row["prediction"] for row in answers] == cells["d"]
+
+
+def test_the_nearest_rules_decide_an_unmatched_row(ev):
+    ev.run(
+        "table t decision d = "
+        '{x: [[0, 1], [4, 5], [9, 10]], c: ["p", "q", "q"], d: ["a", "b", "c"]}\n'
+        'model = learn rules t\nnew = {x: [1.5, 3.5, 8, 7, 4.5], c: ["p", "q", "q", "q", "q"]}'
+    )
+    assert ev.eval('(infer model from [{x: 1.5, c: "p"}]).prediction') == [None]
+    found = list(ev.eval('table new = new\ninfer model from new with unmatched = "nearest"'))
+    assert [row["prediction"] for row in found] == ["a", "b", "c", None, "b"]
+    assert found[0]["note"] == "no rule matches, so the nearest decide"
+    assert found[4]["note"] == ""
