@@ -442,6 +442,15 @@ def sqrt(x: object) -> _Result:
 def round(x: object, digits: int = 0) -> _Result:
     """Rounds to `digits` decimals. A half goes away from zero. """
 
+def floor(x: object) -> _Result:
+    """The greatest whole number that is not above `x`. As for `<`, the last bits do not count. """
+
+def sin(x: object) -> _Result:
+    """The sine of an angle in radians. """
+
+def cos(x: object) -> _Result:
+    """The cosine of an angle in radians. """
+
 def len(x: object) -> _Result:
     """How many items, members, fields, rows or sources there are. """
 
@@ -462,6 +471,25 @@ def max(x: object, *more: object) -> _Result:
 def counts(xs: _List) -> _Result:
     """How often each value occurs: dates and ordered labels in their own order, and others in order
     of first appearance. """
+
+def known(xs: _List) -> _Result:
+    """The items that are not missing. """
+
+def midpoint(xs: object) -> _Result:
+    """Numbers in place of intervals. A reading below a limit, such as `<0.02`, counts as half of
+    that limit, with a note. One above a limit, such as `>15`, is an error. """
+
+def median(xs: object) -> _Result:
+    """The middle item of a list, or the mean of the middle two. """
+
+def quantile(xs: object, p: float) -> _Result:
+    """The value below which the share `p` of a list lies, by linear interpolation. """
+
+def std(xs: object) -> _Result:
+    """The sample standard deviation, which divides by n − 1. For one item it is `*`. """
+
+def prod(xs: object) -> _Result:
+    """The product of a list. """
 
 def ordered(xs: object, levels: _Labels) -> _Result:
     """The labels with an order, lowest first, for `<`, `sort`, `min`, `max`, `counts` and plots.
@@ -488,13 +516,16 @@ def read(path: _Path, sheet: str | int | None = None, encoding: str = 'utf-8', s
     value; `decimal` settles numbers like 1,234, and `dates` those like 01/02/2021. `names` names
     the columns of a file with no header; `header = true` says that the first row is one. """
 
-def save(x: object, path: _Path, digits: int = 4) -> _Result:
+def save(x: object, path: _Path, digits: int = 4, caption: str | None = None, label: str | None = None) -> _Result:
     """Writes a value, in the format of the file's extension: .csv, .tsv, .json, .xlsx or .parquet
-    with every digit; .txt, .md, .tex or .html with `digits`; .ev for fuzzy rules. A failure leaves
+    with every digit; .txt, .md, .tex or .html with `digits`; .ev for fuzzy rules. A record of
+    tables gives a workbook a sheet for each. `caption` and `label` are for LaTeX. A failure leaves
     the old file whole. """
 
-def plot(x: object, path: _Path | None = None) -> _Result:
-    """Draws a value in the terminal or, with the `plot` extra, to a .png, .svg or .pdf file. """
+def plot(value: object, path: _Path | None = None, title: str | None = None, x: str | None = None, y: _Labels | None = None, size: _List | None = None, dpi: int = 150) -> _Result:
+    """Draws a value in the terminal or, with the `plot` extra, to a .png, .svg or .pdf file. `x`
+    and `y` choose a table's columns for the axes; any other text labels the axis. `size` is the
+    width and the height in inches. """
 
 def weights(x: object) -> _Result:
     """The weight of each source, criterion or feature, by name. They are equal unless weighted. """
@@ -528,15 +559,32 @@ def extend(t: _Table, /, **new: object) -> Table:
 def where(t: _Table, keep: _List) -> _Result:
     """The rows for which a list of truths is true. """
 
-def sort(t: _Table, by: _Labels, descending: bool = False) -> _Result:
-    """The rows in the order of one column or several. Dates and ordered labels go in their own
-    order, digits in other text sort by value, and missing values come last. """
+def sort(t: _Table | _List, by: _Labels | None = None, descending: bool = False) -> _Result:
+    """A list in order, or a table's rows in the order of the columns `by`. Dates and ordered labels
+    go in their own order, digits in other text sort by value, and missing values come last. """
 
 def head(x: object, n: int = 5) -> _Result:
     """The first `n` rows of a table, sources of each case, or items of a list. """
 
 def groups(t: _Table, by: _Labels) -> _Result:
     """A table for each combination of values in these columns, in order of first appearance. """
+
+def pivot(t: _Table, names: str, values: str, by: _Labels | None = None, repeats: Literal["mean", "min", "max"] | None = None) -> Table:
+    """A column for each label in the column `names`, filled from the column `values`, and a row for
+    each combination in `by`, which by default is all other columns. A cell that is given twice is
+    an error, unless `repeats` says what to make of its known values. """
+
+def unpivot(t: _Table, columns: _Labels) -> Table:
+    """A row for each cell of these columns: the other columns, then `name` and `value`. """
+
+def join(a: _Table, b: _Table, by: _Labels) -> Table:
+    """The rows of `a`, in their order, each with the other columns of the row of `b` that has the
+    same values in `by`. A row with no match gets `*`, with a note. A column of `b` whose name is
+    taken becomes NAME_right. """
+
+def append(first: object, *more: object) -> _Result:
+    """Lists, end to end. Tables and lists of records are joined by column name, with `*` where one
+    lacks a column, and keep the roles of the first. """
 
 def similarity(t: _Table, alpha: float = 0.5, levels: int | Literal["exact"] | None = None) -> Table:
     """The similarity of every two rows: the least, over the columns, of overlap ÷ union. """

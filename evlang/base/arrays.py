@@ -46,6 +46,18 @@ def by_run(operation: np.ufunc, values: Array, lengths: Array, empty: float) -> 
     return result
 
 
+def sorted_runs(values: Array, lengths: Array) -> Array:
+    """Each run of the values in ascending order, with NaN last."""
+    longest = int(lengths.max(initial=0))
+    if longest * len(lengths) > 4 * len(values):
+        return np.asarray(values[np.lexsort((values, np.arange(len(lengths)).repeat(lengths)))])
+    filled = np.arange(longest) < lengths[:, None]  # rows of a matrix sort several times faster
+    padded = np.full(filled.shape, np.nan)
+    padded[filled] = values
+    padded.sort(axis=1)
+    return np.asarray(padded[filled])
+
+
 def first_seen(values: Array) -> tuple[Array, Array]:
     """Number the distinct values in order of appearance: (codes, first position of each code)."""
     count = len(values)
@@ -71,9 +83,15 @@ def scrambled(codes: Array) -> Array:
     return np.asarray(mixed ^ (mixed >> np.uint64(31)))
 
 
+def order_by_code(codes: Array) -> Array:
+    """The positions, sorted by their codes. NumPy sorts 16-bit numbers in linear time."""
+    small = codes.max(initial=0) < 2**16
+    return np.argsort(codes.astype(np.uint16) if small else codes, kind="stable")
+
+
 def positions_by_code(codes: Array) -> list[Array]:
     """For each code 0, 1, …, the positions that have it."""
-    return np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+    return np.split(order_by_code(codes), np.cumsum(np.bincount(codes))[:-1])
 
 
 def ratio(top: Array, bottom: Array, otherwise: float = 0.0) -> Array:

@@ -98,8 +98,21 @@ def nearest(name: str, known: Iterable[str]) -> str | None:
     from difflib import get_close_matches
 
     by_folded = {other.casefold(): other for other in known}
-    matches = get_close_matches(name.casefold(), by_folded, n=1)
-    return by_folded[matches[0]] if matches else None
+    matches = get_close_matches(name.casefold(), by_folded, n=5)
+    close = (other for other in matches if _slips(name.casefold(), other) <= 1 + len(name) // 6)
+    return next((by_folded[other] for other in close), None)
+
+
+def _slips(typed: str, meant: str) -> int:
+    """How many letters are missing, added, wrong or swapped."""
+    from difflib import SequenceMatcher
+
+    if min(len(typed), len(meant)) >= 4 and (typed.startswith(meant) or meant.startswith(typed)):
+        return 1
+    if sorted(typed) == sorted(meant):
+        return sum(a != b for a, b in zip(typed, meant)) // 2
+    edits = SequenceMatcher(None, typed, meant).get_opcodes()
+    return sum(max(b - a, d - c) for kind, a, b, c, d in edits if kind != "equal")
 
 
 def suggest(name: str, known: Iterable[str]) -> str | None:

@@ -27,6 +27,7 @@ LEVELS = 100_000
 FUZZY_TERMS = 1_000
 POINTS = 1_000_000
 STRUCTURE = 200_000
+DPI = 600
 
 
 def require(count: float, limit: int, what: str, instead: str) -> None:

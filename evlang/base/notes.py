@@ -22,6 +22,12 @@ def noting(taker: Callable[[str], object]) -> AbstractContextManager[None]:
     return setting(_taker, taker)
 
 
+def also_noting(taker: Callable[[str], object]) -> AbstractContextManager[None]:
+    """Notes go where they went before, too."""
+    before = _taker.get()
+    return noting(lambda note: (before(note), taker(note)))
+
+
 def quietly() -> AbstractContextManager[None]:
     """Without notes, because they were given before or the result lists them."""
     return noting(lambda note: None)

@@ -15,6 +15,7 @@ from evlang.engine.evidence.sources import Sources
 from evlang.values.carriers import PerCase, as_column, beside_keys, cases_of, failures_in, labelled
 from evlang.values.cases import Cases
 from evlang.values.columns import Column, column_of, joined
+from evlang.values.dates import dated
 from evlang.values.merging import Mixed
 from evlang.values.ragged import CaseList
 from evlang.values.table import Structure, Table, fields_of, stacked
@@ -102,7 +103,7 @@ def _tabulated(value: Value) -> Table | None:
     if cases := cases_of(value):
         return _records_by_case(records, cases)
     fields = value if isinstance(value, dict) and _has_long_columns(value) else fields_of(records)
-    return Table({name: column_of(cells) for name, cells in fields.items()})
+    return Table({name: dated(column_of(cells)) for name, cells in fields.items()})
 
 
 def as_sources(value: object, exact: bool) -> Table | None:

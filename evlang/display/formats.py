@@ -12,19 +12,38 @@ from evlang.display.text import piece_text
 from evlang.values.table import Table
 from evlang.values.value import Value
 
-EXTENSIONS = {"text": ".txt", "json": ".json", "csv": ".csv", "markdown": ".md", "latex": ".tex"}
+EXTENSIONS = {
+    "text": ".txt",
+    "json": ".json",
+    "csv": ".csv",
+    "markdown": ".md",
+    "latex": ".tex",
+    "html": ".html",
+}
 
 
 def render(value: Any, format: str = "text", digits: int = 4, shorten: bool = True) -> str:
     return "".join(stream([value], format, digits, shorten)).removesuffix("\n")
 
 
+def document(
+    values: Iterable[Value | Heading], format: str, digits: int, shorten: bool, name: str
+) -> Iterator[str]:
+    """As `stream`, for all that a script prints or a file holds. In HTML that is a whole page."""
+    if format == "html":
+        from evlang.display.page import page
+
+        yield page(values, digits, name)
+    else:
+        yield from stream(values, format, digits, shorten)
+
+
 def stream(
     values: Iterable[Value | Heading], format: str, digits: int, shorten: bool = True
 ) -> Iterator[str]:
     """Whole lines, as the values come. Only text and HTML shorten long tables."""
-    if format not in (*EXTENSIONS, "html"):
-        raise unknown("format", format, [*EXTENSIONS, "html"])
+    if format not in EXTENSIONS:
+        raise unknown("format", format, EXTENSIONS)
     if format == "json":
         from evlang.display.json_text import json_text
 
@@ -68,8 +87,8 @@ def _piece(piece: Piece, format: str, digits: int, shorten: bool) -> str:
             return delimited(piece).removesuffix("\n")
         cell = piece.value if isinstance(piece, Plain) else piece.text
         return delimited(as_table([cell]) or Table({}), header=False).removesuffix("\n")
-    from evlang.display import markup
+    from evlang.display import latex, markup
 
     if format == "html":
         return markup.html_piece(piece, digits, shorten)
-    return (markup.markdown if format == "markdown" else markup.latex)(piece, digits)
+    return (markup.markdown if format == "markdown" else latex.latex)(piece, digits)

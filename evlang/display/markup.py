@@ -1,4 +1,4 @@
-"""Markdown, LaTeX and HTML. Users' text is escaped, so that it stays text."""
+"""Markdown and HTML. Users' text is escaped, so that it stays text."""
 
 from __future__ import annotations
 
@@ -14,35 +14,21 @@ from evlang.values.columns import Column, Labels
 from evlang.values.table import Table
 
 _MARKDOWN = re.compile(r"[\\`|\[\]<>&~$]|(?<![^\W_])_|_(?![^\W_])|\*(?=.)|(?<=.)\*")
-_LATEX = str.maketrans(
-    {symbol: "\\" + symbol for symbol in "&%$#_{}"}
-    | {"[": "{[}", "]": "{]}", "*": "{*}"}  # after \\ they would be read as its arguments
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "…": r"\dots{}"}
-    | {"Θ": r"$\Theta$", "Ω": r"$\Omega$", "λ": r"$\lambda$", "σ": r"$\sigma$"}
-    | {"′": "$'$", "₀": "$_0$", "−": "$-$"}
-)
 
 
 def _markdown(text: str) -> str:
     return _MARKDOWN.sub(r"\\\g<0>", text)
 
 
-def _latex(text: str) -> str:
-    return re.sub("-(?=-)", "-{}", text.translate(_LATEX))
-
-
 def _cells(name: str, column: Column, digits: int, escape: Callable[[str], str]) -> list[str]:
     cells = column_texts(column, digits)
-    escaped = {cell: escape(cell) for cell in (set(cells) if isinstance(column, Labels) else {"*"})}
-    if any(cell != safe for cell, safe in escaped.items()):
-        cells = [escaped.get(cell, cell) for cell in cells]
-    if escape is _latex and not isinstance(column, Labels):
-        cells = [_latex(cell) if cell[0] == "[" else cell for cell in cells]
+    safe = {cell: escape(cell) for cell in (set(cells) if isinstance(column, Labels) else {"*"})}
+    if any(cell != text for cell, text in safe.items()):
+        cells = [safe.get(cell, cell) for cell in cells]
     return [escape(harmless(name)), *cells]
 
 
-def _line(piece: Heading | Plain | Remark, digits: int) -> str:
+def line_of(piece: Heading | Plain | Remark, digits: int) -> str:
     return (
         harmless(piece.text)
         if isinstance(piece, Heading | Remark)
@@ -56,7 +42,7 @@ def markdown(piece: Piece, digits: int) -> str:
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
         return f"{fence}\n{text}\n{fence}"
     if not isinstance(piece, Table):
-        text = _markdown(_line(piece, digits))
+        text = _markdown(line_of(piece, digits))
         if isinstance(piece, Heading):
             return f"### {text}" if piece.major else f"**{text}**"
         return re.sub(r"(?m)^\s*(\d*)([#*+=]|-(?!\d)|(?<=\d)[.)](?!\d))", r"\1\\\2", text)
@@ -69,36 +55,22 @@ def markdown(piece: Piece, digits: int) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns))
 
 
-def latex(piece: Piece, digits: int) -> str:
-    if isinstance(piece, Code):
-        lines = [_latex(line).replace(" ", "~") for line in piece_text(piece, digits).split("\n")]
-        return "{\\ttfamily\\noindent\n" + "\\\\\n".join(line or "~" for line in lines) + "\\par}"
-    if not isinstance(piece, Table):
-        text = _latex(_line(piece, digits))
-        return f"\\textbf{{{text}}}" if isinstance(piece, Heading) else text
-    columns = [
-        padded(_cells(n, c, digits, _latex), is_numeric(c)) for n, c in piece.columns.items()
-    ]
-    rows = [" & ".join(row) + r" \\" for row in zip(*columns)]
-    alignment = "".join("r" if is_numeric(column) else "l" for column in piece.columns.values())
-    lines = [f"\\begin{{tabular}}{{{alignment}}}", r"\toprule", *rows[:1], r"\midrule", *rows[1:]]
-    return "\n".join([*lines, r"\bottomrule", r"\end{tabular}"])
-
-
-def _html(text: str) -> str:
+def escaped(text: str) -> str:
     return html.escape(text).replace("$", "<span>$</span>")  # notebooks would typeset $…$
 
 
 def html_piece(piece: Piece, digits: int, shorten: bool = False) -> str:
     if isinstance(piece, Code):
-        return f"<pre>{_html(piece_text(piece, digits))}</pre>"
+        return f"<pre>{escaped(piece_text(piece, digits))}</pre>"
     if not isinstance(piece, Table):
         tag = ("h4" if piece.major else "h5") if isinstance(piece, Heading) else "p"
-        return f"<{tag}>{_html(_line(piece, digits))}</{tag}>"
+        style = ' class="remark"' * isinstance(piece, Remark)
+        text = escaped(line_of(piece, digits)).replace("\n", "<br>")
+        return f"<{tag}{style}>{text}</{tag}>"
     table, gap = shortened(piece) if shorten else (piece, None)
     columns = []
     for name, column in table.columns.items():
-        header, *cells = _cells(name, column, digits, _html)
+        header, *cells = _cells(name, column, digits, escaped)
         if gap:
             cells.insert(gap, "…")
         style = f'style="text-align: {"right" if is_numeric(column) else "left"}"'

@@ -10,7 +10,8 @@ from pathlib import Path
 from evlang.base.errors import EvlangError, listing
 from evlang.base.keywords import RESERVED
 from evlang.display.describe import as_table
-from evlang.display.formats import render
+from evlang.display.formats import document
+from evlang.display.latex import latex
 from evlang.engine.fuzzy.rules import Rules
 from evlang.files.paths import File
 from evlang.values.labels import WORD
@@ -21,8 +22,15 @@ _DOCUMENTS = {".json": "json", ".txt": "text", ".md": "markdown", ".tex": "latex
 _TABLES = (".csv", ".tsv", ".xlsx", ".parquet")
 
 
-def save_value(value: Value, file: File, digits: int) -> None:
-    write = _writer(value, file, digits)
+def save_value(
+    value: Value, file: File, digits: int, caption: str | None = None, label: str | None = None
+) -> None:
+    if caption is None and label is None:
+        write = _writer(value, file, digits)
+    elif file.suffix == ".tex":
+        write = _text_writer(latex(_one_table(value, "a captioned float"), digits, caption, label))
+    else:
+        raise EvlangError("`caption` and `label` are for a .tex file")
     with file.replacing() as temporary:
         write(temporary)
 
@@ -43,13 +51,18 @@ def _writer(value: Value, file: File, digits: int) -> Callable[[Path], object]:
     if suffix == ".ev":
         text = _script(value, file.path.stem)
     elif suffix in _DOCUMENTS:
-        text = render(value, _DOCUMENTS[suffix], digits, shorten=False)
-        text = f'<meta charset="utf-8">\n{text}' if suffix == ".html" else text
+        text = "".join(
+            document([value], _DOCUMENTS[suffix], digits, False, file.path.stem)
+        ).removesuffix("\n")
     else:
         raise EvlangError(
             f"`save` cannot tell the format of `{file.name}`",
             f"end it in {listing([*_TABLES, *_DOCUMENTS, '.ev'], 'or')}",
         )
+    return _text_writer(text)
+
+
+def _text_writer(text: str) -> Callable[[Path], object]:
     return lambda path: path.write_text(text + "\n", "utf-8", newline="\n")
 
 

@@ -2,6 +2,7 @@
 
 import io
 import re
+import traceback
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -43,6 +44,10 @@ def write_workbook(sheets: Mapping[str, Table], path: Path) -> None:
             for name, table in sheets.items():
                 _write_sheet(workbook, name, table)
     except XlsxFileError as error:
+        if (
+            cause := error.__context__
+        ):  # it holds the open zip file, which must go before its buffer
+            traceback.clear_frames(cause.__traceback__)
         raise error.args[0] if isinstance(error.args[0], OSError) else OSError(error) from None
     except XlsxWriterException as error:
         raise EvlangError(f"a sheet cannot have that name: {error}") from None

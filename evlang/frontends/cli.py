@@ -165,6 +165,7 @@ def _run(options: argparse.Namespace, console: Console, job: Job | None = None) 
             job, name, pattern, Path(options.out), options.jobs, options.scheduler, console
         )
     console.format, console.digits, interpreter = job.format, job.digits, Interpreter()
+    console.title = job.file.path.stem
     console.show(interpreter.execute(job.script()), interpreter)
     return 0
 

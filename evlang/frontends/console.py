@@ -14,7 +14,7 @@ from evlang.base.errors import EvlangError, as_messages
 from evlang.base.limits import guarded
 from evlang.base.notes import noting
 from evlang.base.working import Heading
-from evlang.display.formats import stream
+from evlang.display.formats import document
 from evlang.display.spelling import harmless
 from evlang.language.diagnostics import draw, position
 from evlang.language.interpreter import Interpreter
@@ -34,7 +34,7 @@ def wants_colour(stream: TextIO) -> bool:
 
 class Console:
     def __init__(self, format: str = "text", digits: int = 4) -> None:
-        self.format, self.digits = format, digits
+        self.format, self.digits, self.title = format, digits, ""
         self._lock, self._progress_shown, self._quiet_since = (
             threading.Lock(),
             False,
@@ -71,7 +71,7 @@ class Console:
 
         interpreter.running = None
         with noting(self.note), self.progress(activity), as_messages(), guarded():
-            for text in stream(values, self.format, self.digits):
+            for text in document(values, self.format, self.digits, True, self.title):
                 if self.format == "csv" and sys.stdout.isatty():
                     text = "\n".join(map(harmless, text.split("\n")))
                 self.write(text)

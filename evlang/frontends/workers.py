@@ -14,7 +14,7 @@ from evlang.base.errors import EvlangError, as_messages
 from evlang.base.limits import guarded
 from evlang.base.notes import noting
 from evlang.base.version import VERSION
-from evlang.display.formats import stream
+from evlang.display.formats import document
 from evlang.files import paths
 from evlang.files.paths import Diversion
 from evlang.frontends.job import Job
@@ -50,7 +50,8 @@ def perform(task: Task, version: str = VERSION) -> Outcome:
         ):
             values = Interpreter().execute(job.script())
             return Outcome(
-                "".join(stream(values, job.format, job.digits, shorten=False)), tuple(notes)
+                "".join(document(values, job.format, job.digits, False, Path(task.input).stem)),
+                tuple(notes),
             )
     except EvlangError as error:
         return Outcome(failure=str(error).replace("\n", "; "))

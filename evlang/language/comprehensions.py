@@ -9,9 +9,10 @@ from itertools import chain
 
 import numpy as np
 
-from evlang.base import limits
+from evlang.base import limits, working
 from evlang.base.arrays import Array, by_run, runs
 from evlang.base.errors import EvlangError
+from evlang.base.notes import notify, noting
 from evlang.language import syntax as s
 from evlang.language.scope import Evaluate, Scope
 from evlang.runtime import access
@@ -19,11 +20,14 @@ from evlang.runtime.branching import Truth, flags, truth
 from evlang.runtime.holding import Tally
 from evlang.runtime.lifting import lift
 from evlang.runtime.outcomes import attempt, settled
-from evlang.values.carriers import Cased, PerCase, carriers_in, cases_of, failures_in
-from evlang.values.cases import Cases
+from evlang.values.carriers import Cased, PerCase, carriers_in, cases_of, each, failures_in
+from evlang.values.cases import Cases, nested_cases
+from evlang.values.columns import Column, Numbers
 from evlang.values.failures import failed
+from evlang.values.labels import folded, label_text
 from evlang.values.merging import Mixed, appended, as_lists, loose_items, marked
-from evlang.values.ragged import CaseList, no_values
+from evlang.values.ragged import CaseList, CaseTable, no_values
+from evlang.values.table import Table
 from evlang.values.value import Value
 
 
@@ -37,6 +41,13 @@ class Loops:
         """The inner axis on which they evaluate it for many items at once."""
         self.crossings = 0
         """How many calls so far have looked across cases."""
+        self.on_rows = False
+        """Whether the rows of a plain table stand in as cases."""
+
+    def must_be_plain(self) -> None:
+        """For what would show that rows stand in as cases, or would touch a file twice."""
+        if self.on_rows:
+            raise nested_cases()
 
     @contextmanager
     def inside(self, rounds: int, axis: Cases | None) -> Iterator[None]:
@@ -50,17 +61,24 @@ class Loops:
 
 class Comprehension:
     """One run. A plain list is gone through item by item. The items of lists that differ by case
-    become the cases of an inner axis, on which the rest is evaluated once."""
+    become the cases of an inner axis, on which the rest is evaluated once. So do a table's rows
+    and groups, wherever that gives what the loop would."""
 
-    def __init__(self, node: s.Comprehension, evaluate: Evaluate, loops: Loops) -> None:
-        self.node, self.evaluate, self.loops = node, evaluate, loops
+    def __init__(self, node: s.Comprehension, unsettled: Evaluate, loops: Loops) -> None:
+        self.node, self.unsettled, self.loops = node, unsettled, loops
+
+    def evaluate(self, node: s.Expression, scope: Scope) -> Value:
+        return settled(self.unsettled(node, scope))
 
     def run(self, scope: Scope, depth: int = 0) -> Value:
         """The items that the loops from this one on give."""
         if depth == len(self.node.loops):
             return [self.evaluate(self.node.item, scope)]
         loop = self.node.loops[depth]
-        value = self.evaluate(loop.items, scope)
+        value = self.unsettled(loop.items, scope)
+        if loop.name and (result := self._on_rows(value, loop.name, scope, depth)) is not None:
+            return result
+        value = settled(value)
         try:
             listed = access.items(value) if loop.name else _if_true(value)
             if isinstance(listed, list):
@@ -83,6 +101,40 @@ class Comprehension:
             return result  # it says something of all cases together
         cases = _deeper(cases, cases_of(result))
         return marked(result, cases, failures_in(listed, cases))
+
+    def _on_rows(self, value: Value, name: str, scope: Scope, depth: int) -> Value:
+        """None where the loop must be run: it then also raises any error in its own words."""
+        if self.loops.on_rows or self.loops.axis or working.listener.get():
+            return None
+        if (lists := _rows_or_groups(value, self._fields(name))) is None:
+            return None
+        self._require(int(lists.counts[0]))
+        private, notes = Cases(1), list[str]()
+        private.is_private = self.loops.on_rows = True
+        try:
+            with noting(notes.append):
+                found = self._at_once(lists.under(private), scope, depth)
+            failures = failures_in(found, private)
+        except (EvlangError, FloatingPointError):
+            return None
+        finally:
+            self.loops.on_rows = False
+        if failures:
+            raise failures.error(0)
+        for note in dict.fromkeys(notes):
+            notify(note)
+        return _plain_list(found)
+
+    def _fields(self, name: str) -> set[str] | None:
+        """The fields that are taken of a loop's variable, if nothing else is done with it."""
+        nodes = list(s.walk(self.node))
+        labels = [
+            n.label.value
+            for n in nodes
+            if type(n) is s.Field and type(n.target) is s.Name and n.target.name == name
+        ]
+        uses = sum(type(node) is s.Name and node.name == name for node in nodes)
+        return {folded(label_text(label)) for label in labels} if uses == len(labels) else None
 
     def _require(self, rounds: int) -> None:
         limits.require(
@@ -124,11 +176,38 @@ class Comprehension:
         axis = cases.within(np.arange(cases.count).repeat(counts))
         found = CaseList(no_values(axis), counts, cases)
         if axis.count:
-            item = loose_items(lists.items_at(runs(lists.starts, counts), axis))
+            item = loose_items(
+                lists.items_at(None if live.all() else runs(lists.starts, counts), axis)
+            )
             rest = partial(self.run, Scope({loop.name or "": item}, scope), depth + 1)
             with self.loops.inside(1, axis):
                 found = _flattened(attempt(rest, axis, bool(counts[live].all())), axis, counts)
         return marked(settled(found), cases, lists.failures)
+
+
+_MANY = 32
+"""With fewer items than this, the loop is faster."""
+
+
+def _rows_or_groups(value: Value, fields: set[str] | None) -> CaseList | None:
+    if isinstance(value, Table) and len(value) >= _MANY:
+        used = {n: c for n, c in value.columns.items() if fields is None or folded(n) in fields}
+        table = Table(used) if fields and len(used) >= len(fields) else value
+        return CaseTable(table, np.array([len(value)]), Cases(1)).listed()
+    if type(value) is list and len(value) >= _MANY and set(map(type, value)) == {Table}:
+        value = as_lists(value, Cases(1)).under(None)
+    if isinstance(value, CaseList) and not value.cases and isinstance(value.items, CaseTable):
+        return value if value.counts[0] > 1 else None
+    return None
+
+
+def _plain_list(lists: Value) -> Value:
+    """That of the one case. Very many numbers stay in their array."""
+    cells = lists.items if isinstance(lists, CaseList) else None
+    if isinstance(cells, PerCase) and isinstance(cells.column, Numbers) and cells.count > 1000:
+        return Numbers(cells.column.values)
+    (items,) = each(lists, np.zeros(1, np.intp))
+    return items.tolist() if isinstance(items, Column) else items
 
 
 def _if_true(test: Value) -> Value:

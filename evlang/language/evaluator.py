@@ -23,6 +23,7 @@ from evlang.runtime.comparison import COMPARISONS
 from evlang.runtime.equality import equal
 from evlang.runtime.holding import Tally
 from evlang.runtime.outcomes import pending_errors, settled
+from evlang.values.carriers import carriers_in
 from evlang.values.labels import label_text
 from evlang.values.ragged import CaseList
 from evlang.values.table import Table
@@ -56,7 +57,9 @@ class Evaluator:
             s.Field: self._field,
             s.Chain: self._chain,
             s.Conditional: self._conditional,
-            s.Comprehension: lambda node, scope: Comprehension(node, self, self.loops).run(scope),
+            s.Comprehension: lambda node, scope: Comprehension(
+                node, self.unsettled, self.loops
+            ).run(scope),
             s.Call: self._call,
             s.Operation: self._operation,
         }
@@ -102,6 +105,10 @@ class Evaluator:
 
     def infix(self, symbol: str, left: Value, right: Value) -> Value:
         if symbol in ("==", "!="):
+            if (left is None or right is None) and any(
+                c.failures for c in carriers_in([left, right])
+            ):
+                self.loops.must_be_plain()
             same = equal(left, right, self.tolerance)
             return same if symbol == "==" else negate(same)
         return (ARITHMETIC.get(symbol) or COMPARISONS[symbol])(left, right)
@@ -129,6 +136,8 @@ class Evaluator:
         if not isinstance(function, Builtin):
             return self._own_function(function, node, arguments, options)
         self.loops.crossings += function.sees is ALL_CASES
+        if function.sees is ALL_CASES or function.uses_files:
+            self.loops.must_be_plain()
         if not function.uses_files:
             return function.call(arguments, options)
         if self.replaying:

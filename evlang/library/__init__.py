@@ -7,8 +7,18 @@ from evlang.runtime.registry import FUNCTIONS, OPERATORS
 # In the order of the reference. An operator's first method for a kind of operand is its default.
 _MODULES = {
     "evidence": ("combine", "modify", "measures", "compare"),
-    "general": ("numbers", "lists", "labels", "files", "weight", "rank", "results", "cases"),
-    "tables": ("rows_and_columns", "fill", "reduce", "rough_sets"),
+    "general": (
+        "numbers",
+        "lists",
+        "statistics",
+        "labels",
+        "files",
+        "weight",
+        "rank",
+        "results",
+        "cases",
+    ),
+    "tables": ("rows_and_columns", "reshaping", "fill", "reduce", "rough_sets"),
     "models": ("learn", "grading", "infer", "inspection", "validation", "terms"),
 }
 for _folder, _names in _MODULES.items():

@@ -199,6 +199,14 @@ LIST = Kind(
     column_of,
     advice=_for_list,
 )
+LISTED: Kind[Value] = Kind(
+    "a list",
+    "_List",
+    LIST.accepts,
+    lambda v: list(v) if isinstance(v, LabelSet) else v,
+    advice=_for_list,
+)
+"""A list as it is, where `LIST` makes a column of it."""
 KEY = anything(_never)
 """The key of the case whose working `explain` then shows."""
 INPUT = Kind("a file's name", "_Path", lambda value: isinstance(value, str), File.named)
@@ -206,6 +214,7 @@ OUTPUT = replace(INPUT)
 
 Anything = Annotated[Value, ANYTHING]
 Focus = Annotated[Value, KEY]
+Listed = Annotated[list[Value] | Column, LISTED]
 Items = Annotated[Value, ITEMS]
 PerSource = Annotated[Value, anything(holds_numbers)]
 Sized = Annotated[Value, anything(lambda value: isinstance(value, Ragged | list | dict))]

@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike
 
 from evlang.base.arrays import Array
 from evlang.values.cases import Cases
-from evlang.values.columns import Column, Labels, Numbers, column_of, joined, repeated
+from evlang.values.columns import Column, Labels, Numbers, column_of, joined, repeated, with_gaps
 from evlang.values.failures import Failures, failed, first_failures
 from evlang.values.labels import LabelSet
 from evlang.values.table import Structure, Table, free_name
@@ -245,7 +245,9 @@ def labelled(value: V, describe: Callable[[V], CaseRows]) -> Table:
         owner = np.concatenate([shown[owner][: len(owner) if len(live) else 0], lost])
         order = np.argsort(owner, kind="stable")
         blank, owner = order >= len(owner) - len(lost), owner[order]
-        columns = {name: _with_blanks(column, order, blank) for name, column in columns.items()}
+        columns = {
+            name: with_gaps(column, np.where(blank, -1, order)) for name, column in columns.items()
+        }
     return beside_keys(columns, owner, cases, failures)
 
 
@@ -256,12 +258,6 @@ def beside_keys(
     if failures:
         columns = _with_notes(columns, failures.notes().pick(owner))
     return Table({free_name("case", columns): cases.keys.take(owner), **columns})
-
-
-def _with_blanks(column: Column, order: Array, blank: Array) -> Column:
-    if not len(column):
-        return repeated(None, len(order))
-    return column.take(np.where(blank, 0, order)).masked(blank)
 
 
 def _with_notes(columns: Mapping[str, Column], notes: Labels) -> dict[str, Column]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
 
 import numpy as np
@@ -33,6 +33,8 @@ class Cases:
         self.parent: Cases | None = None
         self.owner: Array = np.empty(0, np.intp)
         self.depth = 0
+        self.is_private = False
+        """Whether it only stands for the rounds of a comprehension, and so joins with no other."""
         self.place_of: Callable[[int], int] | None = None
         """If these are the items of lists, the place of each in its list, from 0."""
 
@@ -68,7 +70,7 @@ class Cases:
             axis = axis.parent
         if axis is other:
             return positions
-        if other.parent:
+        if other.parent or axis.is_private or other.is_private:
             raise nested_cases()
         by_key = axis._by_key(other)
         return by_key if positions is None else by_key[positions]
@@ -100,3 +102,7 @@ def nested_cases() -> EvlangError:
         "this would give cases within cases",
         "take one case with `case(x, KEY)`, or go through them with `for one in cases(x)`",
     )
+
+
+def key_columns(keys: Column) -> Mapping[str, Column]:
+    return {"case": keys}

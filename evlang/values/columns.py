@@ -132,6 +132,10 @@ class Numbers(Column):
         return super().find(value)
 
 
+class Interval(list[Value]):
+    """A cell of `Intervals`: a list of two ends, which `midpoint` can tell from two readings."""
+
+
 class Intervals(Column):
     """Intervals, with NaN for an unknown end. A plain number has equal ends."""
 
@@ -146,7 +150,7 @@ class Intervals(Column):
 
     def tolist(self) -> list[Value]:
         ends = zip(Numbers(self.low).tolist(), Numbers(self.high).tolist())
-        return [low if low == high else [low, high] for low, high in ends]
+        return [low if low == high else Interval([low, high]) for low, high in ends]
 
     def missing(self) -> Array:
         return np.asarray(np.isnan(self.low) & np.isnan(self.high))
@@ -228,7 +232,10 @@ class Labels(Column):
     @cached_property
     def kinds(self) -> set[type]:
         """The types of the labels. One on a scale counts as the text or number that it is."""
-        return {kind.__bases__[-1] if issubclass(kind, OnScale) else kind for kind in self._classes}
+        return {
+            kind.__bases__[-1] if issubclass(kind, OnScale | Interval) else kind
+            for kind in self._classes
+        }
 
     @cached_property
     def scale(self) -> Scale | None:  # type: ignore[override]
@@ -336,7 +343,7 @@ def column_of(cells: Iterable[Value], intervals: bool = True) -> Column:
         return Numbers(np.array(cells, float))
     if kinds == {bool}:
         return Labels(np.array([-1 if c is None else c for c in cells], np.int8), _TRUTHS)
-    if intervals and kinds <= {int, float, list}:
+    if intervals and kinds <= {int, float, list, Interval}:
         pairs = [cell if isinstance(cell, list) else [cell, cell] for cell in cells]
         ends = set(map(type, chain.from_iterable(pairs)))
         if set(map(len, pairs)) == {2} and ends <= {int, float, type(None)}:
@@ -381,23 +388,37 @@ def _as_times(*columns: Column) -> list[Column] | None:
     return [Numbers(column.places.at) for column in dated] if len(dated) == len(columns) else None
 
 
-def positions_among(wanted: Column, keys: Column) -> Array:
-    """Where each wanted cell stands among distinct keys, or −1. The number 7 is the text 7."""
+def comparable(keys: Column, wanted: Column) -> Column:
+    """The two, end to end, with equal cells where they match. The number 7 is the text 7."""
     both = [keys, wanted]
     if (times := _as_times(keys, wanted)) is not None:
         both = times
     elif not all(isinstance(column, Numbers) for column in both):
         both = list(map(as_texts, both))
-    codes = joined(both).distinct[0][len(keys) :]
+    return joined(both)
+
+
+def positions_among(wanted: Column, keys: Column) -> Array:
+    """Where each wanted cell stands among distinct keys, or −1."""
+    codes = comparable(keys, wanted).distinct[0][len(keys) :]
     return np.where(codes < len(keys), codes, -1)
+
+
+def with_gaps(column: Column, rows: Array) -> Column:
+    """The cells at these rows, and `*` for the row −1."""
+    if not (found := rows >= 0).any():
+        return repeated(None, len(rows))
+    if found.all():
+        return column.take(rows)
+    return column.take(np.where(found, rows, rows[found.argmax()])).masked(~found)
 
 
 def joint_codes(columns: Iterable[Column], count: int) -> Array:
     """A code for each row, equal where all its cells are, in order of first appearance."""
     codes = np.zeros(count, np.intp)
-    for column in columns:
+    for place, column in enumerate(columns):
         own, firsts = column.distinct
-        codes = first_seen(codes * len(firsts) + own)[0]
+        codes = first_seen(codes * len(firsts) + own)[0] if place else own
     return codes
 
 

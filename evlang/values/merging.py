@@ -22,7 +22,7 @@ from evlang.values.carriers import (
     map_carriers,
     taken,
 )
-from evlang.values.cases import Cases
+from evlang.values.cases import Cases, nested_cases
 from evlang.values.columns import Column, Labels, Numbers, Strays, column_of, objects, repeated
 from evlang.values.failures import Failures, first_failures, joined_failures
 from evlang.values.labels import LabelSet
@@ -216,6 +216,8 @@ def as_lists(value: Value, cases: Cases) -> CaseList:
     assert isinstance(value, list | Column)
     size, count = len(value), cases.count
     limits.require(size * count, limits.CASE_ITEMS, "items in all cases", "split the cases")
+    if cases.root.is_private and size > 256:
+        raise nested_cases()  # a loop is then as fast, and takes far less memory
     inner, counts = Cases(size * count), np.full(count, size)
     if isinstance(value, Column):
         cells = value if count == 1 else value.take(np.tile(np.arange(size), count))

@@ -19,10 +19,12 @@ from evlang.values.columns import (
     Origin,
     Strays,
     column_of,
+    comparable,
     counting,
     ends_in,
     is_interval,
     joined,
+    joint_codes,
     repeated,
 )
 from evlang.values.dates import dated
@@ -429,3 +431,25 @@ def stacked(tables: Sequence[Table]) -> Table:
         return table.columns[name] if name in table.columns else repeated(None, len(table))
 
     return Table({name: joined([cells(table, name) for table in tables]) for name in names})
+
+
+def rows_matching(table: Table, wanted: Mapping[str, Column], count: int) -> Array:
+    """For each of `count` combinations of values in some of its columns, the table's row, or −1.
+
+    A missing value matches nothing, and a combination that the table has twice is an error.
+    """
+    codes = joint_codes(
+        (comparable(table.columns[n], c) for n, c in wanted.items()), len(table) + count
+    )
+    usable = np.flatnonzero(~np.any([table.columns[name].missing() for name in wanted], axis=0))
+    rows = np.full(codes.max(initial=0) + 1, -1)
+    rows[codes[usable[::-1]]] = usable[::-1]
+    if len(again := usable[rows[codes[usable]] != usable]):
+        row = int(again[0])
+        key = ", ".join(table.columns[name].text(row) for name in wanted)
+        raise EvlangError(
+            f"`{key}` is in both {table.row_name(rows[codes[row]])} and {table.row_name(row)} of "
+            f"the table that is looked up",
+            "keep one row for each key, or match on more columns",
+        )
+    return np.asarray(rows[codes[len(table) :]])

@@ -85,6 +85,7 @@ PAST = {
     "LEVELS": SAMPLES + "discretize(offers, 1e12)",
     "FUZZY_TERMS": SAMPLES + "learn fuzzy birds with terms = 50000",
     "POINTS": SAMPLES + "defuzzify(mass on risk {low: 1}, points = 1e12)",
+    "DPI": "plot([1, 2], dpi = 1e6)",
     "STRUCTURE": SAMPLES + RULES + "\nstructure(R, {rain: 10})",
 }
 

@@ -1,15 +1,24 @@
 """The picture that suits each kind of value. The terminal and matplotlib both draw these."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from evlang.base.arrays import Array
-from evlang.base.errors import EvlangError
+from evlang.base.errors import EvlangError, nearest, unknown
 from evlang.display.describe import as_table
-from evlang.display.plots.kinds import Bars, Chart, Lines, Panels, Ranges
+from evlang.display.plots.kinds import Chart, Lines, Panels, Ranges
+from evlang.display.plots.tabular import (
+    MOST_BARS,
+    bars,
+    counts,
+    date_column,
+    lines,
+    numbers_of,
+    series_columns,
+    table_chart,
+)
 from evlang.display.plots.terminal import Picture
 from evlang.display.spelling import column_texts
 from evlang.engine.decision.ranking import Ranking
@@ -21,19 +30,58 @@ from evlang.engine.fuzzy.rules import Rules
 from evlang.engine.fuzzy.terms import Fuzzy, Term
 from evlang.engine.models import Answers
 from evlang.engine.rough.filling import Filled, Filler, Growth
-from evlang.values.carriers import PerCase
-from evlang.values.columns import Column, Labels, Numbers, counting
+from evlang.values.carriers import PerCase, beside_keys, cases_of
+from evlang.values.cases import Cases, key_columns
+from evlang.values.columns import Labels, Numbers
 from evlang.values.failures import failed
-from evlang.values.labels import label_text
+from evlang.values.labels import label_text, match
+from evlang.values.ordering import is_dated
 from evlang.values.table import Table
 from evlang.values.value import Value, kind_of
 
-_MOST_ROWS, _MOST_PANELS = 40, 6
+_MOST_PANELS = 6
 
 
-def chart_of(value: Value) -> Chart:
-    if isinstance(value, Mass):
-        return _cases(value) if value.cases else _mass(value)
+def chart_of(
+    value: Value, title: str | None = None, x: str | None = None, y: Sequence[str] = ()
+) -> Chart:
+    """`x` and `y` are columns to draw, or else labels for the axes."""
+    table = _as_rows(value) if x or y else None
+    across = _column(table, x) if x else None
+    columns = [name for wanted in y if (name := _column(table, wanted))]
+    if len(y) > max(1, len(columns)):
+        raise unknown(
+            "column", next(n for n in y if not _column(table, n)), table.columns if table else ()
+        )
+    chart = table_chart(table, across, columns) if table and (across or columns) else _chart(value)
+    return replace(
+        chart,
+        title=chart.title if title is None else title,
+        x_name=x if x and not across else chart.x_name,
+        y_name=y[0] if y and not columns else chart.y_name,
+    )
+
+
+def _column(table: Table | None, name: str) -> str | None:
+    """A text that is nearly a column's name is a slip, not a label."""
+    if table and not match(name, table.columns) and nearest(name, table.columns):
+        raise unknown("column", name, table.columns)
+    return match(name, table.columns) if table else None
+
+
+def _as_rows(value: Value) -> Table | None:
+    if isinstance(value, Mass) and value.cases:
+        shares = value.masses.measure(measures.pignistic)
+        shares[:, failed(value.failures, value.count)] = np.nan
+        columns = dict(zip(value.frame.names, map(Numbers, shares)))
+        return beside_keys(columns, np.arange(value.count), value.cases, None)
+    table = None if isinstance(value, str | int | float | None) else as_table(value)
+    return table if table is not None and len(table) else None
+
+
+def _chart(value: Value) -> Chart:
+    if isinstance(value, Mass) and not value.cases:
+        return _mass(value)
     if isinstance(value, Sources) and value.cases:
         raise EvlangError(
             "`plot` draws the sources of one case",
@@ -55,60 +103,54 @@ def chart_of(value: Value) -> Chart:
         and value
         and all(isinstance(v, int | float) for v in value.values())
     ):
-        return _bars("", Labels.of(list(value)), {"value": np.array(list(value.values()), float)})
-    if isinstance(value, PerCase):
-        value = Table({"case": value.cases.keys, "value": value.answers()}).with_roles(key="case")
-    table = as_table(value) if not isinstance(value, str | int | float | None) else None
-    if table is None or not len(table):
+        return bars(Labels.of(list(value)), {"value": np.array(list(value.values()), float)})
+    if (table := _as_rows(value)) is None:
         raise EvlangError(
             f"`plot` has no picture for {kind_of(value)} like this",
             "plot a mass, a table or a list",
         )
+    if (
+        isinstance(value, Mass | PerCase | dict)
+        and (cases := cases_of(value))
+        and len(table) == cases.count
+    ):
+        return _cases(table, cases, isinstance(value, Mass))
     return _table(table, compared=isinstance(value, Sources))
-
-
-def _bars(
-    title: str, labels: Column, series: dict[str, Array], stacked: bool = False, axis: str = ""
-) -> Bars:
-    shown = np.arange(min(len(labels), _MOST_ROWS))
-    if len(shown) < len(labels):
-        title = f"{title} (the first {len(shown)} of {len(labels):,})".strip()
-    return Bars(
-        title,
-        column_texts(labels.take(shown), 4),
-        {n: v[shown] for n, v in series.items()},
-        stacked,
-        axis,
-    )
 
 
 def _mass(m: Mass) -> Ranges:
     figures = (measures.singletons, measures.contour, measures.pignistic)
     belief, plausibility, probability = (figure(m.masses)[:, 0] for figure in figures)
-    shown = np.sort(np.argsort(-probability, kind="stable")[:_MOST_ROWS])
+    shown = np.sort(np.argsort(-probability, kind="stable")[:MOST_BARS])
+    title = f"The {len(shown)} most probable of {m.frame.size:,}" * (len(shown) < m.frame.size)
     return Ranges(
-        [m.frame.names[i] for i in shown], belief[shown], plausibility[shown], probability[shown]
+        [m.frame.names[i] for i in shown],
+        belief[shown],
+        plausibility[shown],
+        probability[shown],
+        title=title,
     )
 
 
-def _cases(m: Mass) -> Bars:
-    assert m.cases
-    shares = m.masses.measure(measures.pignistic)
-    shares[:, failed(m.failures, m.count)] = np.nan
-    return _bars(
-        "Pignistic probability in each case", m.cases.keys, dict(zip(m.frame.names, shares)), True
-    )
+def _cases(table: Table, cases: Cases, are_shares: bool) -> Chart:
+    """Cases are a run in time if they have dates, or are many."""
+    *series, step = list(table.columns)[: len(key_columns(cases.keys))]
+    numbers = numbers_of(table, but=[*series, step])
+    title = "Pignistic probability in each case" * are_shares
+    if not numbers:
+        return table_chart(table, step, [list(table.columns)[len(series) + 1]])
+    if len(table) <= MOST_BARS and not series and not is_dated(table.columns[step]):
+        return bars(table.columns[step], numbers, are_shares, title=title)
+    return replace(lines(table, step, list(numbers), series), title=title)
 
 
 def _terms(variable: Fuzzy) -> Lines:
-    x = np.linspace(variable.low, variable.high, 401)
-    return Lines(
-        "",
-        variable.name,
-        "membership",
-        x,
-        {n: term.membership(x) for n, term in variable.terms.items()},
+    corners = [p for term in variable.terms.values() for p in term.parameters]
+    x = np.union1d(
+        np.linspace(variable.low, variable.high, 401), np.clip(corners, variable.low, variable.high)
     )
+    series = {name: (x, variable.membership(bit, x)) for name, bit in variable.bits.items()}
+    return Lines(series, x_name=variable.name, y_name="membership")
 
 
 def _curves(grown: Sequence[tuple[Filler, Growth]]) -> Chart:
@@ -116,10 +158,12 @@ def _curves(grown: Sequence[tuple[Filler, Growth]]) -> Chart:
     for filler, growth in grown:
         ends, entropies = filler.whole_curve(growth)
         if len(ends) and len(panels) < _MOST_PANELS:
-            series = {"H′": entropies, "H′₀": np.full(len(ends), filler.baseline)}
+            series = {"H′": (ends, entropies), "H′₀": (ends, np.full(len(ends), filler.baseline))}
             cell = filler.table.cell(growth.row, filler.name).replace("`", "")
             title = f"{cell}: from {label_text(growth.anchor)}"
-            panels.append(Lines(title, "free end", "bits", ends, series, stop=growth.end))
+            panels.append(
+                Lines(series, stop=growth.end, title=title, x_name="free end", y_name="bits")
+            )
         if len(panels) == _MOST_PANELS:
             break
     if not panels:
@@ -128,67 +172,46 @@ def _curves(grown: Sequence[tuple[Filler, Growth]]) -> Chart:
 
 
 def _table(table: Table, compared: bool) -> Chart:
-    subject = table.subject
-    numbers = {
-        n: c.values for n, c in table.columns.items() if isinstance(c, Numbers) and n != table.key
-    }
-    texts = [name for name, column in table.columns.items() if isinstance(column, Labels)]
+    subject, numbers = table.subject, numbers_of(table, but=[table.key])
     if isinstance(subject, Filled):
         return _curves(subject.growths())
     if isinstance(subject, Ranking):
-        return _bars("", table.keys, {subject.score: numbers[subject.score]}, axis=subject.score)
+        return bars(table.keys, {subject.score: numbers[subject.score]}, x_name=subject.score)
     if isinstance(subject, Answers):
         return _answers(table, numbers, subject)
     if table.weights:
-        return _bars(
-            "",
-            Labels.of(list(table.weights)),
-            {"weight": np.array(list(table.weights.values()))},
-            axis="weight",
-        )
+        weights = np.array(list(table.weights.values()))
+        return bars(Labels.of(list(table.weights)), {"weight": weights}, x_name="weight")
     if numbers and (isinstance(subject, Comparison) or compared):
         first = subject.heading if isinstance(subject, Comparison) else next(iter(table.columns))
-        labels = table.columns[first]
-        sets = {n: v for n, v in numbers.items() if n != first and not n.startswith("weight")}
-        answered = np.flatnonzero(~np.isnan(next(iter(sets.values()))))
-        return _bars(
-            "", labels.take(answered), {n: v[answered] for n, v in sets.items()}, axis="mass"
-        )
-    if not numbers:
-        codes, firsts = (column := table.columns[(texts or list(table.columns))[-1]]).distinct
-        return _bars("", column.take(firsts), {"count": np.bincount(codes) * 1.0}, axis="count")
-    if table.key and isinstance(table.keys, Labels):
-        return _bars("", table.keys, numbers)
-    if texts and not table.key and texts[0] == next(iter(table.columns)):
-        return _bars("", table.columns[texts[0]], numbers)
-    name = table.key or (next(iter(numbers)) if len(numbers) > 1 else "item")
-    x = table.midpoints(name) if name in table.columns else counting(len(table)).values
-    order = np.argsort(x, kind="stable")
-    return Lines("", name, "", x[order], {n: v[order] for n, v in numbers.items() if n != name})
+        sets = {
+            n: v
+            for n, v in numbers.items()
+            if n != first and not n.startswith("weight") and np.nansum(v) > 0
+        }
+        answered = np.flatnonzero(~np.isnan(next(iter(numbers.values()))))
+        shown = {name: values[answered] for name, values in sets.items()}
+        return bars(table.columns[first].take(answered), shown, len(answered) > 3, x_name="mass")
+    return table_chart(table, None, [])
 
 
 def _answers(table: Table, numbers: dict[str, Array], subject: Answers) -> Chart:
     answer, supports = subject.answer, subject.supports
-    if not supports and answer in numbers:
-        return _bars("", table.keys, {answer: numbers[answer]}, axis=answer)
-    if not supports or len(table) > _MOST_ROWS:
-        codes, firsts = table.columns[answer].distinct
-        return _bars(
-            f"Rows by {answer}",
-            table.columns[answer].take(firsts),
-            {"rows": np.bincount(codes) * 1.0},
-            axis="rows",
+    # A picture must not hide a bad feature, so the worst grade stands beside a fused one.
+    verdicts = [answer, *([subject.worst] if subject.worst and supports else [])]
+    if (when := date_column(table)) and (answer in numbers or table.columns[answer].scale):
+        return lines(
+            table,
+            when,
+            verdicts,
+            series_columns(table, when, but=[*verdicts, subject.worst, "note"]),
         )
-    verdicts = column_texts(table.columns[answer], 4)
-    if subject.worst:  # a picture must not hide a bad feature
-        pairs = zip(verdicts, column_texts(table.columns[subject.worst], 4))
-        verdicts = [
-            grade if grade == worst else f"{grade} (worst {worst})" for grade, worst in pairs
-        ]
-    labels = Labels.of(
-        [f"{key}: {verdict}" for key, verdict in zip(column_texts(table.keys, 4), verdicts)]
-    )
+    if answer in numbers and not supports:
+        return bars(table.keys, {answer: numbers[answer]}, x_name=answer)
+    if not supports or len(table) > MOST_BARS:
+        return counts(table, verdicts)
+    pairs = zip(*(column_texts(table.columns[name], 4) for name in (answer, verdicts[-1])))
+    texts = [grade if grade == worst else f"{grade} (worst {worst})" for grade, worst in pairs]
+    labels = Labels.of([f"{key}: {text}" for key, text in zip(column_texts(table.keys, 4), texts)])
     series = {name: numbers[name] for name in supports}
-    return _bars(
-        "", labels, series, stacked=not any((v < 0).any() for v in series.values()), axis="support"
-    )
+    return bars(labels, series, not any((v < 0).any() for v in series.values()), x_name="support")

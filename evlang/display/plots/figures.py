@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import io
+import re
 import threading
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from evlang.base.errors import EvlangError
 from evlang.base.notes import notify
-from evlang.display.plots.kinds import Bars, Chart, Lines, Panels, Ranges
+from evlang.display.plots.kinds import Bars, Chart, Heat, Lines, Look, Panels, Ranges
 from evlang.display.spelling import harmless
 from evlang.files.paths import File
 
@@ -37,42 +40,70 @@ _STYLE = {
     "grid.color": "#e6e6e6",
     "legend.frameon": False,
     "pdf.fonttype": 42,
+    "svg.hashsalt": "evlang",
 }
 
 _settings = threading.Lock()
 """matplotlib has one set of them for all threads."""
 
 
-def save_figure(chart: Chart, file: File) -> None:
+class NoMatplotlib(EvlangError):
+    """The `plot` extra is not installed."""
+
+
+def save_figure(chart: Chart, look: Look, file: File) -> None:
     if file.suffix not in (".png", ".svg", ".pdf"):
         raise EvlangError(
             f"`plot` cannot tell the format of `{file.name}`", "end it in .png, .svg or .pdf"
         )
+    drawing, complete = _drawn(chart, look, file.suffix[1:], {})
+    with file.replacing() as temporary:
+        temporary.write_bytes(drawing)
+    if not complete:
+        notify(f"no font here has every character in {file.name}; install Noto Sans CJK")
+
+
+def inline_svg(chart: Chart, look: Look) -> str:
+    """For a page. Its texts stay texts, in the browser's fonts."""
+    text = _drawn(chart, look, "svg", {"svg.fonttype": "none"})[0].decode()
+    text = re.sub(r"(?s)<metadata>.*?</metadata>|<style.*?</style>", "", text[text.index("<svg") :])
+    return re.sub(r"(font(?:-family)?: [^;\"]*'DejaVu Sans'[^;\"]*)", r"\1, sans-serif", text)
+
+
+def _drawn(
+    chart: Chart, look: Look, format: str, settings: Mapping[str, str]
+) -> tuple[bytes, bool]:
+    """The file, and whether the fonts had every character."""
     try:
         import matplotlib
         from matplotlib.figure import Figure
         from matplotlib.font_manager import get_font_names
         from matplotlib.rcsetup import cycler
     except ImportError:
-        raise EvlangError(
+        raise NoMatplotlib(
             "drawing to a file needs matplotlib",
             'run `pip install matplotlib`, or in a clone `pip install ".[plot]"`',
         ) from None
     panels = chart.charts if isinstance(chart, Panels) else [chart]
     fonts = ["DejaVu Sans", *(name for name in _WIDE_FONTS if name in get_font_names())]
-    style: Any = _STYLE | {
-        "font.family": fonts,
-        "axes.prop_cycle": cycler(color=_COLOURS),
-    }
+    lines = cycler(linestyle=["-", "--", ":"]) * cycler(color=_COLOURS)
+    style: Any = {**_STYLE, **settings, "font.family": fonts, "axes.prop_cycle": lines}
     with _settings, matplotlib.rc_context(style), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        figure = Figure(figsize=(7, sum(map(_height, panels))), layout="constrained")
+        figure = Figure(figsize=look.size or (7, sum(map(_height, panels))), layout="constrained")
         for panel, (axes,) in zip(panels, figure.subplots(len(panels), squeeze=False)):
-            _draw(axes, panel)
-        with file.replacing() as temporary:
-            figure.savefig(temporary, format=file.suffix[1:], dpi=150)
-    if any("missing from font" in str(warning.message) for warning in caught):
-        notify(f"no font here has every character in {file.name}; install Noto Sans CJK")
+            _draw(
+                axes,
+                panel
+                if panel is chart
+                else replace(
+                    panel, x_name=chart.x_name or panel.x_name, y_name=chart.y_name or panel.y_name
+                ),
+            )
+        if isinstance(chart, Panels) and chart.title:
+            figure.suptitle(harmless(chart.title))
+        figure.savefig(drawing := io.BytesIO(), format=format, dpi=look.dpi)
+    return drawing.getvalue(), not any("missing from font" in str(w.message) for w in caught)
 
 
 def _draw(axes: Axes, chart: Chart) -> None:
@@ -82,6 +113,11 @@ def _draw(axes: Axes, chart: Chart) -> None:
         _bars(axes, chart)
     elif isinstance(chart, Lines):
         _lines(axes, chart)
+    elif isinstance(chart, Heat):
+        _heat(axes, chart)
+    axes.set(
+        title=harmless(chart.title), xlabel=harmless(chart.x_name), ylabel=harmless(chart.y_name)
+    )
 
 
 def _height(chart: Chart) -> float:
@@ -110,16 +146,21 @@ def _ranges(axes: Axes, chart: Ranges) -> None:
     (point,) = axes.plot(chart.point, rows, "o", color=_COLOURS[4], clip_on=False)
     _categories(axes, chart.labels)
     axes.set_xlim(0, 1)
-    _legend(axes, [belief, doubt, point], ["belief", "up to plausibility", "pignistic"])
+    _legend(
+        axes, [belief, doubt, point], [chart.legend[0], f"up to {chart.legend[1]}", chart.legend[2]]
+    )
 
 
 def _bars(axes: Axes, chart: Bars) -> None:
     rows, count, handles = np.arange(len(chart.labels)), len(chart.series), []
     left = np.zeros(len(rows))
     for place, values in enumerate(map(np.nan_to_num, chart.series.values())):
-        hatch = "///" if place // len(_COLOURS) % 2 else None
+        style: dict[str, Any] = {
+            "color": _COLOURS[place % len(_COLOURS)],
+            "hatch": (None, "///", "...")[place // len(_COLOURS) % 3],
+        }
         if chart.stacked:
-            handles.append(axes.barh(rows, values, 0.7, left, hatch=hatch))
+            handles.append(axes.barh(rows, values, 0.7, left, **style))
             left = left + values
         else:
             handles.append(
@@ -127,11 +168,10 @@ def _bars(axes: Axes, chart: Bars) -> None:
                     rows + (place - (count - 1) / 2) * 0.76 / count,
                     values,
                     0.76 / count,
-                    hatch=hatch,
+                    **style,
                 )
             )
     _categories(axes, chart.labels)
-    axes.set(title=harmless(chart.title), xlabel=harmless(chart.axis))
     if chart.stacked:
         axes.set_xlim(0, 1)
     if count > 1:
@@ -150,17 +190,41 @@ def _bars(axes: Axes, chart: Bars) -> None:
 
 
 def _lines(axes: Axes, chart: Lines) -> None:
-    marker = "o" if len(chart.x) <= 25 else None
-    names = list(chart.series)
-    handles = [
-        axes.plot(chart.x, values, marker=marker, markersize=4)[0]
-        for values in chart.series.values()
-    ]
+    from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
+
+    names, handles = list(chart.series), []
+    for place, (x, y) in enumerate(chart.series.values()):
+        # A point between two gaps would not show without a marker.
+        gaps = np.isnan(np.pad(y, 1, constant_values=np.nan))
+        marked = np.full(len(x), len(x) <= 25) | (gaps[:-2] & gaps[2:])
+        shift = 0.06 * (place - (len(names) - 1) / 2) if chart.levels and len(names) < 8 else 0
+        when = x.astype("datetime64[ms]") if chart.over_time else x
+        style = "steps-mid" if chart.levels else "default"
+        handles += axes.plot(
+            when, y + shift, marker="o", markersize=4, markevery=marked, drawstyle=style
+        )
     if chart.stop is not None:
         handles.append(axes.axvline(chart.stop, color="#555555", linestyle=":"))
         names.append(f"stops at {chart.stop:g}")
-    if len(chart.x) <= 12 and (chart.x == np.rint(chart.x)).all():
-        axes.set_xticks(chart.x)
-    axes.set(title=harmless(chart.title), xlabel=harmless(chart.x_name), ylabel=chart.y_name)
+    if chart.over_time:
+        axes.xaxis.set_major_locator(locator := AutoDateLocator())  # type: ignore[no-untyped-call]
+        axes.xaxis.set_major_formatter(ConciseDateFormatter(locator))  # type: ignore[no-untyped-call]
+    elif (
+        len(xs := np.unique(np.concatenate([x for x, _ in chart.series.values()]))) <= 12
+        and not (xs % 1).any()
+    ):
+        axes.set_xticks(xs)
+    if chart.levels:
+        axes.set_yticks(range(len(chart.levels)), list(map(harmless, chart.levels)))
     axes.grid()
-    _legend(axes, handles, names)
+    if names != [chart.y_name]:
+        _legend(axes, handles, names)
+
+
+def _heat(axes: Axes, chart: Heat) -> None:
+    """Cells are equally large, however the values of a sweep are spaced."""
+    cells = axes.imshow(chart.values, origin="lower", aspect="auto", interpolation="nearest")
+    axes.figure.colorbar(cells, ax=axes, label=harmless(chart.name))
+    for values, set_ticks in ((chart.x, axes.set_xticks), (chart.y, axes.set_yticks)):
+        places = np.arange(0, len(values), -(-len(values) // 11))
+        set_ticks(places, [f"{value:.4g}" for value in values[places]])

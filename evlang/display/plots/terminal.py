@@ -7,10 +7,11 @@ from operator import mul
 
 import numpy as np
 
-from evlang.display.plots.kinds import Bars, Chart, Lines, Panels, Ranges
+from evlang.display.plots.kinds import Bars, Chart, Heat, Lines, Look, Panels, Ranges
 from evlang.display.spelling import harmless, number
 from evlang.display.text import padded
 from evlang.values.columns import Labels
+from evlang.values.labels import width
 from evlang.values.table import Structure, Table
 
 _WIDTH, _HEIGHT = 48, 11
@@ -22,8 +23,8 @@ class Picture(Structure):
 
     kind = "a plot"
 
-    def __init__(self, chart: Chart) -> None:
-        self.chart = chart
+    def __init__(self, chart: Chart, look: Look) -> None:
+        self.chart, self.look = chart, look
 
     def source(self) -> str:
         return draw(self.chart)
@@ -33,16 +34,17 @@ class Picture(Structure):
 
 
 def draw(chart: Chart) -> str:
+    lines = [harmless(chart.title)] if chart.title else []
     if isinstance(chart, Panels):
-        return "\n\n".join(map(draw, chart.charts))
+        return "\n\n".join([*lines, *map(draw, chart.charts)])
     if isinstance(chart, Ranges):
-        lines = _ranges(chart)
+        lines += _ranges(chart)
     elif isinstance(chart, Bars):
-        lines = _stacks(chart) if chart.stacked else _bars(chart)
-    else:
-        lines = _lines(chart)
-    if not isinstance(chart, Ranges) and chart.title:
-        lines.insert(0, chart.title)
+        lines += _stacks(chart) if chart.stacked else _bars(chart)
+    elif isinstance(chart, Lines):
+        lines += _lines(chart)
+    elif isinstance(chart, Heat):
+        lines += _heat(chart)
     return "\n".join(line.rstrip() for line in lines)
 
 
@@ -66,7 +68,7 @@ def _ranges(chart: Ranges) -> list[str]:
     return [
         *lines,
         f"{margin} 0{' ' * _WIDTH}1",
-        f"{margin}  █ belief   ░ plausibility   ● pignistic",
+        f"{margin}  {_legend('█░●', list(chart.legend))}",
     ]
 
 
@@ -104,45 +106,71 @@ def _stacks(chart: Bars) -> list[str]:
 
 
 def _lines(chart: Lines) -> list[str]:
-    width, values = _WIDTH + 12, np.array(list(chart.series.values()))
-    known = ~np.isnan(values) & ~np.isnan(chart.x)
-    if not known.any():
+    size, height = _WIDTH + 12, len(chart.levels) if 1 < len(chart.levels) <= 20 else _HEIGHT
+    points = [(x[~np.isnan(y)], y[~np.isnan(y)]) for x, y in chart.series.values()]
+    xs, ys = (np.concatenate(part) for part in zip(*points))
+    if not len(xs):
         return ["(no numbers to draw)"]
-    low, high = values[known].min(), values[known].max()
-    left, right = np.nanmin(chart.x), np.nanmax(chart.x)
-    canvas = np.full((_HEIGHT, width), " ")
+    low, high = (0, len(chart.levels) - 1) if chart.levels else (ys.min(), ys.max())
+    left, right = xs.min(), xs.max()
+    canvas = np.full((height, size), " ")
     if chart.stop is not None:
-        canvas[:, round((chart.stop - left) / (right - left or 1) * (width - 1))] = "┊"
-    for mark, series, here in reversed(list(zip(cycle(_MARKS), values, known))):
-        if here.any():
-            order = np.argsort(chart.x[here], kind="stable")
-            heights = np.interp(
-                np.linspace(left, right, width),
-                chart.x[here][order],
-                series[here][order],
-                np.nan,
-                np.nan,
+        canvas[:, round((chart.stop - left) / (right - left or 1) * (size - 1))] = "┊"
+    for mark, (x, y) in reversed(list(zip(cycle(_MARKS), points))):
+        if len(x) and not chart.levels and len(x) <= size:  # join them up
+            even = np.linspace(left, right, size)
+            x, y = (
+                np.append(own, more)
+                for own, more in ((x, even), (y, np.interp(even, x, y, np.nan, np.nan)))
             )
-            columns = np.flatnonzero(~np.isnan(heights))
-            canvas[
-                np.rint((high - heights[columns]) / (high - low or 1) * (_HEIGHT - 1)).astype(int),
-                columns,
-            ] = mark
-    ticks = padded(
-        [
-            f"{high:.4g}",
-            *[""] * (_HEIGHT - 2),
-            f"{low:.4g}" if abs(low) > 1e-4 * abs(high) else "0",
-        ],
-        True,
+            x, y = x[~np.isnan(y)], y[~np.isnan(y)]
+        rows = np.rint((high - y) / (high - low or 1) * (height - 1)).astype(int)
+        canvas[rows, np.rint((x - left) / (right - left or 1) * (size - 1)).astype(int)] = mark
+    ends = [f"{high:.4g}", f"{low:.4g}" if abs(low) > 1e-4 * abs(high) else "0"]
+    ticks = [*reversed(chart.levels)] or ends
+    ticks = ticks if len(ticks) == height else [ticks[0], *[""] * (height - 2), ticks[-1]]
+    first, last = (_moment(end) if chart.over_time else f"{end:.6g}" for end in (left, right))
+    legend = _legend(_MARKS, list(chart.series))
+    if chart.stop is not None:
+        legend += f"   ┊ stops at {chart.stop:g}"
+    if chart.y_name and chart.y_name not in chart.series:
+        legend += f"   ({harmless(chart.y_name)})"
+    return _framed(ticks, list(map("".join, canvas)), (first, chart.x_name, last), legend)
+
+
+def _moment(milliseconds: float) -> str:
+    return (
+        str(np.datetime64(int(milliseconds), "ms").astype("datetime64[m]"))
+        .replace("T", " ")
+        .removesuffix(" 00:00")
     )
-    margin, first, last = " " * len(ticks[0]), f"{left:.6g}", f"{right:.6g}"
-    legend = _legend(_MARKS, list(chart.series)) + (
-        f"   ┊ stops at {chart.stop:g}" if chart.stop is not None else ""
-    )
+
+
+def _framed(
+    ticks: list[str], rows: list[str], axis: tuple[str, str, str], legend: str
+) -> list[str]:
+    ticks, (first, name, last) = padded(list(map(harmless, ticks)), True), axis
+    margin, size = " " * width(ticks[0]), len(rows[0])
     return [
-        *(f"{tick} │{''.join(row)}" for tick, row in zip(ticks, canvas)),
-        f"{margin} └{'─' * width}",
-        f"{margin}  {first}{harmless(chart.x_name).center(width - len(first + last))}{last}",
+        *(f"{tick} │{row}" for tick, row in zip(ticks, rows)),
+        f"{margin} └{'─' * size}",
+        f"{margin}  {first}{f' {harmless(name)} '.center(size - len(first + last))}{last}",
         f"{margin}  {legend}",
     ]
+
+
+def _heat(chart: Heat) -> list[str]:
+    """Where cells share a character, it shows the greatest of them."""
+    rows, columns = (
+        np.unique(np.linspace(0, n, most, endpoint=False).astype(int))
+        for n, most in zip(chart.values.shape, (20, 60))
+    )
+    values = np.fmax.reduceat(np.fmax.reduceat(chart.values, rows, axis=0), columns, axis=1)[::-1]
+    low, high = np.fmin.reduce(chart.values, None), np.fmax.reduce(chart.values, None)
+    shades = np.nan_to_num(np.rint((values - low) / (high - low or 1) * 4), nan=-1).astype(int)
+    cells = ["".join("·░▒▓█ "[shade] * (60 // len(columns)) for shade in row) for row in shades]
+    legend = (
+        f"{harmless(chart.name)}: · {low:.4g} to █ {high:.4g}   ({harmless(chart.y_name)} upward)"
+    )
+    axis = (f"{chart.x[0]:.6g}", chart.x_name, f"{chart.x[-1]:.6g}")
+    return _framed([f"{y:.6g}" for y in chart.y[rows][::-1]], cells, axis, legend)

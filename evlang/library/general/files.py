@@ -2,12 +2,14 @@
 
 from typing import Literal
 
+from evlang.base import limits
 from evlang.base.errors import EvlangError
 from evlang.files.cells import MISSING
 from evlang.files.options import ReadOptions
 from evlang.runtime.calls import ALL_CASES
 from evlang.runtime.kinds import Anything, Count, Input, Names, Output
 from evlang.runtime.registry import function
+from evlang.values.columns import Column, Numbers
 from evlang.values.labels import label_text
 from evlang.values.table import Structure, Table
 from evlang.values.value import Object, is_number
@@ -76,25 +78,58 @@ def read(
 
 
 @function(AREA, 'save(rank offers, "ranking.tex")', sees=ALL_CASES)
-def save(x: Anything, path: Output, digits: Count = 4) -> Nothing:
+def save(
+    x: Anything,
+    path: Output,
+    digits: Count = 4,
+    caption: str | None = None,
+    label: str | None = None,
+) -> Nothing:
     """Writes a value, in the format of the file's extension: .csv, .tsv, .json, .xlsx or .parquet
-    with every digit; .txt, .md, .tex or .html with `digits`; .ev for fuzzy rules. A failure leaves
+    with every digit; .txt, .md, .tex or .html with `digits`; .ev for fuzzy rules. A record of
+    tables gives a workbook a sheet for each. `caption` and `label` are for LaTeX. A failure leaves
     the old file whole."""
     from evlang.display.saving import save_value
 
-    save_value(x, path, digits)
+    save_value(x, path, digits, caption, label)
     return NOTHING
 
 
 @function(AREA, "plot(m)", sees=ALL_CASES)
-def plot(x: Anything, path: Output | None = None) -> Structure | Nothing:
-    """Draws a value in the terminal or, with the `plot` extra, to a .png, .svg or .pdf file."""
+def plot(
+    value: Anything,
+    path: Output | None = None,
+    title: str | None = None,
+    x: str | None = None,
+    y: Names | None = None,
+    size: Column | None = None,
+    dpi: Count = 150,
+) -> Structure | Nothing:
+    """Draws a value in the terminal or, with the `plot` extra, to a .png, .svg or .pdf file. `x`
+    and `y` choose a table's columns for the axes; any other text labels the axis. `size` is the
+    width and the height in inches."""
     from evlang.display.plots.charts import chart_of
+    from evlang.display.plots.kinds import Look
     from evlang.display.plots.terminal import Picture
 
+    look = Look(None if size is None else _inches(size), dpi)
+    limits.require(dpi, limits.DPI, "dots to an inch", "take a smaller `dpi`")
+    chart = chart_of(value, title, x, list(map(label_text, y or ())))
     if path is None:
-        return Picture(chart_of(x))
+        return Picture(chart, look)
     from evlang.display.plots.figures import save_figure
 
-    save_figure(chart_of(x), path)
+    save_figure(chart, look, path)
     return NOTHING
+
+
+def _inches(size: Column) -> tuple[float, float]:
+    if not (
+        isinstance(size, Numbers)
+        and len(size) == 2
+        and ((size.values >= 1) & (size.values <= 20)).all()
+    ):
+        raise EvlangError(
+            "`size` is a width and a height, each from 1 to 20 inches", "write `size = [6, 4]`"
+        )
+    return float(size.values[0]), float(size.values[1])

@@ -132,20 +132,20 @@ def _picked(labels: Labels, counts: Array, formula: Formula) -> Column:
     return labels.take(rows).masked(rows < 0)
 
 
-def _totals(numbers: Array, counts: Array) -> Array:
+def totals(numbers: Array, counts: Array) -> Array:
     return by_run(np.add, numbers, counts, 0.0)
 
 
 @function(AREA, "sum([1, 2, 3])", sees=BATCH)
 def sum_(xs: Items) -> Value:
     """The sum of a list or of a record's fields. `true` counts as 1."""
-    return summary("sum", xs, _totals, of_nothing=True)
+    return summary("sum", xs, totals, of_nothing=True)
 
 
 @function(AREA, 'mean(["a", "b", "a", "a"] == "a")', sees=BATCH)
 def mean(xs: Items) -> Value:
     """The mean of a list. For truths, that is the share that are true."""
-    return summary("mean", xs, lambda numbers, counts: ratio(_totals(numbers, counts), counts))
+    return summary("mean", xs, lambda numbers, counts: ratio(totals(numbers, counts), counts))
 
 
 class _Extreme(Numeric):

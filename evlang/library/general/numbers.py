@@ -73,3 +73,21 @@ def round_(x: Items, digits: int = 0) -> Value:
         return np.where(size < 2**52, whole / scale if digits >= 0 else whole * scale, values)
 
     return Numeric("round", rounded)(x)
+
+
+@function(AREA, "floor([2.7, -0.5])", sees=BATCH)
+def floor(x: Items) -> Value:
+    """The greatest whole number that is not above `x`. As for `<`, the last bits do not count."""
+    return Numeric("floor", lambda v: np.floor(v + np.minimum(abs(v) * 4e-16, 1e-3)) + 0.0)(x)
+
+
+@function(AREA, "sin(1)", sees=BATCH)
+def sin(x: Items) -> Value:
+    """The sine of an angle in radians."""
+    return Numeric("sin", np.sin, quick=math.sin)(x)
+
+
+@function(AREA, "cos(0)", sees=BATCH)
+def cos(x: Items) -> Value:
+    """The cosine of an angle in radians."""
+    return Numeric("cos", np.cos, quick=math.cos)(x)

@@ -5,15 +5,16 @@ from typing import Annotated
 
 import numpy as np
 
-from evlang.base.arrays import Array, by_run, positions_by_code
+from evlang.base.arrays import Array, by_run, order_by_code
 from evlang.base.errors import EvlangError, plural
 from evlang.runtime import kinds
 from evlang.runtime.branching import flags
 from evlang.runtime.calls import BATCH
-from evlang.runtime.kinds import Anything, Fields, Names, Size, Sized
+from evlang.runtime.kinds import Anything, Fields, Listed, Names, Size, Sized
 from evlang.runtime.lifting import lift
 from evlang.runtime.registry import function
 from evlang.values.carriers import PerCase
+from evlang.values.cases import Cases
 from evlang.values.columns import (
     Column,
     Labels,
@@ -22,6 +23,7 @@ from evlang.values.columns import (
     joint_codes,
     repeated,
 )
+from evlang.values.dates import dated
 from evlang.values.labels import match
 from evlang.values.ordering import sort_key
 from evlang.values.ragged import CaseList, CaseTable, Ragged
@@ -140,13 +142,19 @@ def column_order(t: Table, name: str) -> Array:
 
 
 @function(AREA, 'sort(offers, "price", descending = true)', sees=BATCH)
-def sort(t: Tables, by: Names, descending: bool = False) -> Table | CaseTable:
-    """The rows in the order of one column or several. Dates and ordered labels go in their own
-    order, digits in other text sort by value, and missing values come last."""
+def sort(t: Tables | Listed, by: Names | None = None, descending: bool = False) -> Value:
+    """A list in order, or a table's rows in the order of the columns `by`. Dates and ordered labels
+    go in their own order, digits in other text sort by value, and missing values come last."""
+    sign = -1 if descending else 1
+    if not isinstance(t, Table | CaseTable):
+        if by is not None and len(t):
+            raise EvlangError("`by` is for a table", "for a list, write `sort(xs)`")
+        order = np.argsort(sign * sort_key(dated(column_of(t))), kind="stable")
+        return t.take(order) if isinstance(t, Column) else [t[place] for place in order.tolist()]
+    if by is None:
+        raise EvlangError("`sort` needs the columns to sort a table by", 'write `sort(t, "price")`')
     rows = _all_rows(t)
-    keys = [
-        column_order(rows, rows.name(name)) * (-1 if descending else 1) for name in reversed(by)
-    ]
+    keys = [sign * column_order(rows, rows.name(name)) for name in reversed(by)]
     if isinstance(t, CaseTable):
         keys.append(t.owner)
     return _like(t, rows.take(np.lexsort(keys))) if keys else t
@@ -165,8 +173,11 @@ def head(x: Sized, n: Size = 5) -> Value:
 
 
 @function(AREA, "[len(g) for g in groups(flu, {fever})]")
-def groups(t: Table, by: Names) -> list[Table]:
+def groups(t: Table, by: Names) -> Value:
     """A table for each combination of values in these columns, in order of first appearance."""
     codes = joint_codes(map(t.column, by), len(t))
-    parts = positions_by_code(codes)
-    return [t.take(rows) for rows in parts if len(rows)]
+    if not len(counts := np.bincount(codes)):
+        return []
+    # Left unsettled, so that a comprehension can take all groups at once.
+    tables = CaseTable(t.take(order_by_code(codes)), counts, Cases(len(counts)))
+    return CaseList(tables, np.array([len(counts)]), None)
