@@ -10,11 +10,13 @@ from typing import Any, Literal, Protocol, TypeAlias, overload
 from evlang.base.errors import EvlangError as EvlangError
 from evlang.base.errors import LimitError as LimitError
 from evlang.display.formats import render as render
-from evlang.engine.classifiers.shapes import Classifier
+from evlang.engine.assessment.hierarchy import Assessment
+from evlang.engine.classifiers.common import Classifier
 from evlang.engine.evidence.mass import Mass as Mass
 from evlang.engine.evidence.sources import Sources as Sources
 from evlang.engine.fuzzy.rules import Rules
 from evlang.engine.matter.model import Matter
+from evlang.engine.networks.network import Network
 from evlang.engine.rough.induction import DecisionRules
 from evlang.language.interpreter import Interpreter as Interpreter
 from evlang.library.evidence.frames import Frame as Frame
@@ -178,19 +180,22 @@ def modify(method: Literal["discount"], sources: Mass, /, *, rate: object) -> Ma
     is one number, a list with one for each source, or a record by name. """
 
 @overload
-def modify(method: Literal["contextual"], sources: _Sources, /, *, reliability: Mapping[Any, object]) -> Sources:
+def modify(method: Literal["contextual"], sources: _Sources, /, *, reliability: Mapping[Any, object] | _List) -> Sources:
     """Discounts by how reliable a source is when each hypothesis is the true one. Hypotheses that
-    `reliability` does not name have 1. """
+    `reliability` does not name have 1. It may also be a list or record with such a record for each
+    source. """
 
 @overload
-def modify(method: Literal["contextual"], first: Mass | Sources, second: Mass | Sources, /, *more: Mass | Sources, reliability: Mapping[Any, object]) -> Sources:
+def modify(method: Literal["contextual"], first: Mass | Sources, second: Mass | Sources, /, *more: Mass | Sources, reliability: Mapping[Any, object] | _List) -> Sources:
     """Discounts by how reliable a source is when each hypothesis is the true one. Hypotheses that
-    `reliability` does not name have 1. """
+    `reliability` does not name have 1. It may also be a list or record with such a record for each
+    source. """
 
 @overload
-def modify(method: Literal["contextual"], sources: Mass, /, *, reliability: Mapping[Any, object]) -> Mass:
+def modify(method: Literal["contextual"], sources: Mass, /, *, reliability: Mapping[Any, object] | _List) -> Mass:
     """Discounts by how reliable a source is when each hypothesis is the true one. Hypotheses that
-    `reliability` does not name have 1. """
+    `reliability` does not name have 1. It may also be a list or record with such a record for each
+    source. """
 
 @overload
 def modify(method: Literal["summarize"], sources: _Sources, /, *, keep: int) -> Sources:
@@ -263,7 +268,8 @@ def weight(method: Literal["critic"], table: _Table, /) -> Table:
 @overload
 def weight(method: Literal["ahp"], table: _Table, /, *, pairs: _Table, max_ratio: float = 0.1) -> Table:
     """From judgements of how many times more a row's criterion matters than a column's. An empty
-    cell is the reciprocal of its mirror. A consistency ratio above `max_ratio` is refused. """
+    cell is the reciprocal of its mirror; if both are empty, the other comparisons settle it. A
+    consistency ratio above `max_ratio` is refused. """
 
 @overload
 def weight(method: Literal["equal"], table: _Table, /) -> Table:
@@ -345,6 +351,21 @@ def learn(method: Literal["gaussian"], table: _Table, /) -> Classifier:
     the pooled one. """
 
 @overload
+def learn(method: Literal["knn"], table: _Table, /, *, k: int = 5, alpha: float = 0.95, tune: bool = True, scale: Literal["standard", "none"] = 'standard') -> Classifier:
+    """The evidential k nearest neighbours. One of class q at the distance d gives `alpha` · exp(−γ²
+    d²) to q, and the rest to `*`. Each class's γ² starts at 1 over its mean pairwise distance, and
+    `tune` then minimises the leave-one-out squared error. Columns are standardised, unless `scale`
+    is "none". """
+
+@overload
+def learn(method: Literal["brb"], table: _Table, /, *, terms: int | Mapping[Any, object] | _Labels | None = None, outputs: int | _List | None = None, start: Rules | None = None, seed: int = 0) -> Rules:
+    """Trains a belief rule base, with a rule for each combination of terms: its referential values,
+    the weights of its rules and inputs, and its beliefs. `terms` is a count or names, or a record
+    of those by column; by default 5 for up to three inputs, and else 3. `outputs` is a count, by
+    default 5, or the points themselves. `start` tunes the given rules instead, and keeps their
+    names. """
+
+@overload
 def infer(model: Matter, data: _Table, /, *, using: Literal["worst"], absent: Literal["error", "skip"] = 'error') -> Table:
     """Which grade does the sample meet in every feature, as standards ask. A reading on a limit
     meets it. With `absent = "skip"`, features that have no column are left out. """
@@ -361,6 +382,13 @@ def infer(model: Matter, data: _Table, /, *, using: Literal["correlation"], weig
     """Which grade is the sample nearest to on average, as in the classic evaluation. That is the
     grade with the largest weighted mean correlation. `level` places the sample between the grades.
     The options are those of `fusion`. """
+
+@overload
+def infer(model: Rules, data: _Table, /, *, using: Literal["rimer"], weights: object = None, outside: Literal["unknown", "clamp"] = 'unknown') -> Table:
+    """Combines the rules that fire by the ER algorithm; the default for a belief rule base. A rule
+    counts in proportion to its weight times the product of its matches, each to the power of its
+    input's share of the largest of `weights`. `least` and `most` put what is unassigned on the
+    lowest and on the highest point, and the answer is their midpoint. """
 
 @overload
 def infer(model: Rules, data: _Table, /, *, using: Literal["belief"] = ..., activation: Literal["minimum", "product"] = 'minimum', implication: Literal["minimum", "product"] = 'minimum', points: int | None = None, outside: Literal["unknown", "clamp"] = 'unknown') -> Table:
@@ -380,8 +408,30 @@ def infer(model: DecisionRules, data: _Table, /, *, using: Literal["vote"] = ...
 
 @overload
 def infer(model: Classifier, data: _Table, /, *, using: Literal["dempster"] = ...) -> Table:
-    """Fuses the evidence of the columns by Dempster's rule, and takes the class of highest
-    pignistic probability. """
+    """Fuses the evidence of the columns, or of the neighbours, by Dempster's rule, and takes the
+    class of highest pignistic probability. """
+
+@overload
+def infer(model: _Sources, data: _Table, /, *, using: Literal["dempster"] = ...) -> Table:
+    """Takes sources as a checklist. The column named like each source says how far it applies: a
+    number from 0 to 1, yes or no. An empty cell is no evidence. """
+
+@overload
+def infer(first: Mass | Sources, second: Mass | Sources, /, *more: Mass | Sources, using: Literal["dempster"] = ...) -> Table:
+    """Takes sources as a checklist. The column named like each source says how far it applies: a
+    number from 0 to 1, yes or no. An empty cell is no evidence. """
+
+@overload
+def infer(model: Assessment, data: _Table, /, *, using: Literal["er"] = ..., at: str | None = None) -> Table:
+    """Combines each level of an assessment by the classic ER algorithm, up to the top or to the
+    attribute `at`. `least` and `most` are the utility with what is unassigned on the worst and on
+    the best grade, and `rank` goes by their midpoint. """
+
+@overload
+def infer(model: Network, data: _Table, /, *, using: Literal["marginals"] = ..., target: Frame | str | None = None) -> Table:
+    """The value of the variable `target` with the highest pignistic probability, and the conflict
+    among all the evidence. `target` may be left out if only one variable has no column. A column of
+    the target itself is kept for comparison, and is no observation. """
 
 def focal(m: Mass | _Sources) -> _Result:
     """The sets that have mass, in the mass or in any of the sources. """
@@ -418,11 +468,31 @@ def distance(m1: Mass, m2: Mass) -> _Result:
 def condition(m: Mass, set: _Labels | None) -> Mass:
     """The mass once the truth is known to lie in `set`. """
 
+def divergence(m1: Mass, m2: Mass) -> _Result:
+    """The belief Jensen–Shannon divergence, from 0 for equal masses to 1 bit. """
+
+def random(frame: Frame, cases: int | None = None, sources: int | None = None, seed: int = 0, focal: int | None = None) -> _Result:
+    """Masses drawn uniformly over all non-empty sets, or over `focal` random ones. Without
+    `sources` it gives a mass, and without `cases` one case. The same `seed` gives the same masses.
+    """
+
 def compare(sources: _Sources, /, **more: object) -> _Result:
     """A row for every rule, for the methods of Ni, Deng Yong and Xiao, and for each named mass,
     with the hypothesis that wins. Those rows ignore weights, and the row `weighted` uses them. A
     rule that has no answer gets `*` and a note. Past 64 focal sets, the composite ones share a
     column. """
+
+def previous(x: object) -> _Result:
+    """The value at the step before, and `*` at the first. The last column of the cases' key is the
+    time, and any others name the series. A step with no answer is passed over. """
+
+def window(x: object, n: int) -> _Result:
+    """The last `n` steps, oldest first: sources for any rule, or a list of other values. The first
+    steps of a series have fewer. """
+
+def track(m: Mass, forget: float = 0) -> Mass:
+    """At each step, Dempster's rule on that step and on the result of the step before, discounted
+    by `forget`. A step in total conflict with its past has no answer, and is passed over. """
 
 def range(from_: float, to: float, step: float = 1) -> _Result:
     """The numbers from `from` to `to`, both included. """
@@ -491,6 +561,21 @@ def std(xs: object) -> _Result:
 def prod(xs: object) -> _Result:
     """The product of a list. """
 
+def union(a: _Labels, *more: _Labels) -> _Result:
+    """The labels that are in any of the sets. """
+
+def intersection(a: _Labels, *more: _Labels) -> _Result:
+    """The labels that are in all of the sets. """
+
+def difference(a: _Labels, b: _Labels) -> _Result:
+    """The labels of `a` that are not in `b`. """
+
+def subset(a: _Labels, b: _Labels) -> _Result:
+    """Whether every label of `a` is in `b`. """
+
+def subsets(a: _Labels) -> _Result:
+    """The non-empty subsets, the small ones first. """
+
 def ordered(xs: object, levels: _Labels) -> _Result:
     """The labels with an order, lowest first, for `<`, `sort`, `min`, `max`, `counts` and plots.
     Such a column is a criterion, by the place of each label. """
@@ -534,9 +619,15 @@ def best(x: object) -> _Result:
     """What comes first: a mass's hypothesis of highest pignistic probability, a ranking's key, or a
     record's greatest field. On a tie, the set of them. """
 
+def decide(m: Mass, losses: _Table) -> _Result:
+    """Ranks actions by their expected loss, the least first. `losses` has a row for each action and
+    a column for each hypothesis. `loss` takes the pignistic probabilities; `least` and `most` are
+    its bounds, however the mass of each set is shared. """
+
 def case(x: object, key: object = ...) -> _Result:
-    """The value in one case. The key may itself differ from case to case. Without `key`, each
-    case's own key, so that `t[case(x)]` is each case's row of a table. """
+    """The value in one case. Where several columns make the key, it is a record. The key may itself
+    differ from case to case. Without `key`, each case's own key, so that `t[case(x)]` is each
+    case's row of a table. """
 
 def cases(x: object) -> _Result:
     """A plain list of the value in each case, in order of first appearance. """
@@ -629,9 +720,14 @@ def breakdown(model: Matter, data: _Table, target: str | float | None = None, ab
     """A row for each sample and feature, with its reading and its own grade. `excess` is the share
     by which the reading is past the limit of the grade `target`, or 0. """
 
-def evidence(model: Matter | Classifier, data: object, outside: Literal["beyond", "clamp"] = 'beyond', weights: object = None, groups: object = None, absent: Literal["error", "skip"] = 'error') -> _Result:
-    """The sources behind `infer`: a case for each row of a table, and a source for each feature. A
-    record gives sources without cases. """
+def marginal(network: Network, variable: Frame | str, data: object = None) -> _Result:
+    """The mass on one variable that Dempster's rule gives from all the lines and any observations.
+    `data` is a record, or a table with a case for each row. An observation is a value, a set, a
+    mass or `*`. """
+
+def evidence(model: Matter | Classifier | Assessment | _Sources, data: object, outside: Literal["beyond", "clamp"] = 'beyond', weights: object = None, groups: object = None, absent: Literal["error", "skip"] = 'error') -> _Result:
+    """The sources behind `infer`: a case for each row of a table, and a source for each feature,
+    neighbour, top attribute or item of a checklist. A record gives sources without cases. """
 
 def correlation(model: Matter, record: _Table, peak: float = 1, outside: Literal["beyond", "clamp"] = 'beyond') -> Table:
     """The correlation K of each feature with each grade: `peak` at a domain's middle, 0 on its
@@ -648,7 +744,16 @@ def folds(t: _Table, k: int, seed: int = 0) -> _Result:
     is spread evenly. The same `seed` gives the same folds. """
 
 def confusion(predicted: _List, actual: _List) -> Table:
-    """How often each actual class, in the rows, was predicted as each class, in the columns. """
+    """How often each actual class, in the rows, was predicted as each class, in the columns.
+    Numbers and ordered labels are sorted. """
+
+def accuracy(predicted: object, actual: object) -> _Result:
+    """The share of all items, or of all cases, that are predicted right. A missing prediction
+    counts as a wrong one, and where the actual class is missing nothing is counted. """
+
+def discounts(sources: _Sources, truth: object) -> _Result:
+    """For each source, the rate for `modify discount` that gives its pignistic probabilities the
+    least squared error over all cases. Cases with no answer or no `truth` are left out. """
 
 def gauss(centre: float, sigma: float) -> _Result:
     """exp(−(x − centre)² / 2σ²). """
@@ -664,3 +769,6 @@ def bell(centre: float, width: float, slope: float) -> _Result:
 
 def sigmoid(centre: float, slope: float) -> _Result:
     """1 / (1 + exp(−slope · (x − centre))). A negative slope makes it fall. """
+
+def membership(variable: Frame, x: object) -> _Result:
+    """The degree to which a number, or each of a list, is each term of a fuzzy variable. """

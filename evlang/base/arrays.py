@@ -145,3 +145,10 @@ def reciprocal_nodes(smallest: float, largest: float, step: float) -> tuple[Arra
     u = np.arange(-3.5, np.log(36.0) + np.log(largest) - np.log(smallest) + step, step)
     nodes = np.exp(u - np.exp(-u)) / largest
     return nodes, step * nodes * (1 + np.exp(-u))
+
+
+def some_of(count: int, most: int) -> Array:
+    """All positions, or always the same random ones."""
+    return (
+        np.arange(count) if count <= most else np.random.PCG64(0).random_raw(count).argsort()[:most]
+    )

@@ -37,3 +37,11 @@ def report_unanswered(count: int, total: int, noun: str, example: str) -> None:
     if count:
         verb = "has" if count == 1 else "have"
         notify(f"{count:,} of {plural(total, noun)} {verb} no answer ({example})")
+
+
+progress = [""]
+"""What a long computation is doing. A progress display reads it from another thread."""
+
+
+def report_progress(text: str) -> None:
+    progress[0] = text

@@ -19,7 +19,7 @@ from evlang.values.dates import dated
 from evlang.values.merging import Mixed
 from evlang.values.ragged import CaseList
 from evlang.values.table import Structure, Table, fields_of, stacked
-from evlang.values.value import Record, Value
+from evlang.values.value import Object, Record, Value
 
 
 class Code(NamedTuple):
@@ -46,7 +46,7 @@ Piece = Table | Heading | Code | Plain | Remark
 def describe(value: Value | Heading) -> list[Piece]:
     if isinstance(value, Heading):
         return [value]
-    if isinstance(value, Structure) and (source := value.source()) is not None:
+    if isinstance(value, Object) and (source := value.source()) is not None:
         return [Code(source)]
     if isinstance(value, Table) and value.weights:
         return [value, value.weight_rows(value.weights)]

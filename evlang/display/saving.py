@@ -13,6 +13,7 @@ from evlang.display.describe import as_table
 from evlang.display.formats import document
 from evlang.display.latex import latex
 from evlang.engine.fuzzy.rules import Rules
+from evlang.engine.fuzzy.tabular import table_of_rules
 from evlang.files.paths import File
 from evlang.values.labels import WORD
 from evlang.values.table import Table
@@ -67,6 +68,8 @@ def _text_writer(text: str) -> Callable[[Path], object]:
 
 
 def _one_table(value: Value, holder: str) -> Table:
+    if isinstance(value, Rules):
+        return table_of_rules(value)
     if (table := as_table(value)) is None:
         raise EvlangError(
             f"{holder} holds one table, and this is several",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -15,7 +16,8 @@ from evlang.engine.evidence.frame import Frame
 from evlang.values.cases import Cases
 from evlang.values.columns import Column, Labels, Numbers
 from evlang.values.failures import Failures
-from evlang.values.labels import label_source, label_text, match, quoted
+from evlang.values.labels import Label, folded, label_source, label_text, match, quoted
+from evlang.values.notation import NUMBER_STARTS, printed
 from evlang.values.table import Structure, Subject, Table, free_name, with_results
 from evlang.values.value import Value
 
@@ -31,12 +33,20 @@ class Answers(Subject):
     answer: str
     supports: tuple[str, ...]
     worst: str | None = None
+    bounds: tuple[str, ...] = ()
+    """The columns of a lower bound, an upper bound and their midpoint, if it has them."""
 
     def in_columns(self, names: Mapping[str, str]) -> Subject | None:
         if self.answer not in names:
             return None
         supports = tuple(names[name] for name in self.supports if name in names)
-        return Answers(names[self.answer], supports, names.get(self.worst or ""))
+        bounds = tuple(names[name] for name in self.bounds if name in names)
+        return Answers(
+            names[self.answer],
+            supports,
+            names.get(self.worst or ""),
+            bounds if len(bounds) == 3 else (),
+        )
 
 
 def input_columns(data: Table, names: Iterable[str], noun: str, also: str = "") -> list[str]:
@@ -121,20 +131,24 @@ def answers(
     supports: Mapping[str, Column],
     remarks: Remarks,
     worst: str | None = None,
+    more: Mapping[str, Column] | None = None,
+    bounds: tuple[str, ...] = (),
 ) -> Table:
-    """The columns that the model did not read, then the answer, the supports and the note."""
+    """The columns that the model did not read, then the answer, the supports, `more` and the
+    note."""
+    more = {free_name(name, results): column for name, column in (more or {}).items()}
     answer = next(iter(results.values()))
     if (unanswered := answer.missing()).any():
         first = int(np.argmax(unanswered))
         example = f"{data.row_name(first)}: {remarks.texts[remarks.codes[first]]}"
         report_unanswered(int(unanswered.sum()), len(answer), "row", example)
     note = free_name("note", results)
-    named = {free_name(name, [*results, note]): column for name, column in supports.items()}
+    named = {free_name(name, [*results, *more, note]): column for name, column in supports.items()}
     given = data.with_columns(
         {n: c for n, c in data.columns.items() if n not in read or n == data.key}
     )
-    subject = Answers(next(iter(results)), tuple(named), worst)
-    return with_results(given, {**results, **named, note: remarks.column()}, subject)
+    subject = Answers(next(iter(results)), tuple(named), worst, bounds)
+    return with_results(given, {**results, **named, **more, note: remarks.column()}, subject)
 
 
 def cases_of_rows(data: Table) -> Cases:
@@ -161,3 +175,30 @@ def classes_of(table: Table, method: str) -> tuple[Frame, Array]:
     column = table.labels(table.decision_for(f"`{method}`"), "decision")
     codes, firsts = column.distinct
     return Frame(column.take(firsts)), codes
+
+
+def is_remark(name: str, column: Column) -> bool:
+    """Whether a model's column is text, such as units. One in which anything starts like a number
+    is a grade, perhaps with mistakes in it."""
+    if folded(name) in ("unit", "units", "单位"):
+        return True
+    words = [cell for cell in column if cell is not None]
+    return bool(words) and all(
+        isinstance(cell, str) and cell[:1] not in NUMBER_STARTS and not printed(cell)
+        for cell in words
+    )
+
+
+def grade_label(header: str) -> Label:
+    return float(header) if re.fullmatch("0|[1-9][0-9]{0,8}", header) else header
+
+
+def between_values(values: Array, readings: Array) -> tuple[Array, Array]:
+    """For ascending values, the one at or below each reading, and the share that goes to the next.
+
+    A reading past either end counts as that end.
+    """
+    if len(values) == 1:
+        return np.zeros(len(readings), np.intp), np.zeros(len(readings))
+    lower = np.searchsorted(values[1:-1], readings, "right")
+    return lower, np.clip((readings - values[lower]) / np.diff(values)[lower], 0, 1)

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TextIO
 
+from evlang.base import notes
 from evlang.base.errors import EvlangError, as_messages
 from evlang.base.limits import guarded
 from evlang.base.notes import noting
@@ -67,7 +68,8 @@ class Console:
 
         def activity() -> str:
             place = interpreter.running
-            return f"{harmless(place.script)}, line {position(place)[0]}" if place else "reading"
+            where = f"{harmless(place.script)}, line {position(place)[0]}" if place else "reading"
+            return f"{where}: {notes.progress[0]}".removesuffix(": ")
 
         interpreter.running = None
         with noting(self.note), self.progress(activity), as_messages(), guarded():
@@ -88,7 +90,7 @@ class Console:
             while not done.wait(0.25):
                 with self._lock:
                     if (now := time.monotonic()) - self._quiet_since >= _PATIENCE:
-                        line = f"working: {activity()[-50:]} ({now - start:.0f} s)"
+                        line = f"working: {activity()[-60:]} ({now - start:.0f} s)"
                         print(f"\r\x1b[K{line}", end="", file=sys.stderr, flush=True)
                         self._progress_shown = True
 

@@ -24,10 +24,12 @@ from evlang.runtime.signatures import REQUIRED
 
 _AREAS = (
     "Numbers and lists",
+    "Sets",
     "Texts and dates",
     "Files",
     "Tables",
     "Evidence",
+    "Time",
     "Results",
     "Rough sets",
     "Models",
@@ -35,9 +37,13 @@ _AREAS = (
 )
 
 
-_CLAUSES = {"within": "assert", "rest": "mass", "normalized": "mass", "on": "mass"} | dict.fromkeys(
-    ("key", "decision", "cost", "benefit"), "table"
-)
+_CLAUSES = {
+    "within": "assert",
+    "rest": "mass",
+    "normalized": "mass",
+    "on": "mass",
+    "incomplete": "sources",
+} | dict.fromkeys(("key", "decision", "cost", "benefit"), "table")
 
 
 class Entry(NamedTuple):
@@ -62,7 +68,7 @@ def _entry(section: str, title: str, usage: str, builtin: Builtin, skip: int) ->
         if p.kind.description != "a value"
     )
     return Entry(
-        section, title, usage, builtin.summary, cleandoc(builtin.example), arguments, builtin.source
+        section, title, usage, builtin.summary, cleandoc(builtin.example), arguments, builtin.credit
     )
 
 

@@ -36,6 +36,7 @@ from evlang.values.value import kind_of
 COMMANDS = {
     ":help": "look up a topic, or list them",
     ":names": "list what is defined",
+    ":digits": "set how many decimals print",
     ":load": "run a script here",
     ":save": "write the entries that worked as a script",
     ":reset": "forget every name",
@@ -136,6 +137,13 @@ class Repl:
             )
         elif command == ":names":
             self.console.write(self._names() + "\n")
+        elif command == ":digits":
+            if not (argument.isdecimal() and int(argument) <= 17):
+                raise EvlangError(
+                    "`:digits` takes a whole number from 0 to 17",
+                    f"it is {self.console.digits} now",
+                )
+            self.console.digits = int(argument)
         elif command == ":load":
             self._execute(Script.load(File.named(argument)))
         elif command in (":save", ":save!"):

@@ -3,6 +3,8 @@
 from typing import NamedTuple
 
 SAMPLES = """\
+frame Battery = {full, flat}
+frame Starts = {yes, no}
 frame F = {a, b, c}
 mass m = {a: 0.5, {a, b}: 0.2, c: 0.1, *: rest}
 sources sensors = {
@@ -66,6 +68,28 @@ rules Plain = {
   if rain is light then risk is low
   if rain is heavy then risk is high
 }
+fuzzy flow in [-10, 0] = {low: -10, steady: 0}
+fuzzy leak in [0, 8] = {none: 0, big: 8}
+rules Leak = {
+  if flow is low then leak is {big: 0.9, *: rest}
+  if flow is steady then leak is none with weight = 0.8
+}
+assessment Bike = {
+  | attribute | parent | weight | poor | fair | good |
+  | utility   |        |        | 0    | 0.6  | 1    |
+  | price     |        | 2      | 900  | 600  | 300  |
+  | comfort   |        | 3      |      |      |      |
+}
+table bikes key name = {
+  | name | price | comfort              |
+  | Ace  | 700   | good                 |
+  | Bolt | 350   | fair: 0.5, good: 0.3 |
+}
+network Car = {
+  Battery is flat with belief = [0.05, 0.2]
+  if Battery is flat then Starts is no
+  if Battery is full then Starts is yes with belief = [0.8, 0.9]
+}
 """
 
 
@@ -77,7 +101,7 @@ class Topic(NamedTuple):
 
 STATEMENTS = {
     "frame": Topic(
-        "frame NAME = {a, b, c}",
+        "frame NAME, … = {a, b, c}",
         "Mutually exclusive hypotheses. Later masses belong to the frame declared last.",
         'frame Weather = {rain, sun, "light rain"}\nWeather',
     ),
@@ -88,9 +112,11 @@ STATEMENTS = {
         "mass votes normalized = {a: 3, {b, c}: 1}\nvotes",
     ),
     "sources": Topic(
-        "sources NAME [on FRAME] [case COLUMN] [normalized] = TABLE",
+        "sources NAME [on FRAME] [case COLUMNS] [normalized | incomplete] = TABLE",
         "Mass functions, one a row, under headers that spell sets. `case` groups the rows into "
-        "independent cases. A list or a record of masses will do for the table.",
+        "independent cases, and `case row` makes each row one. "
+        "`incomplete` gives `*` what a row leaves. A list or a record of masses will do for the "
+        "table.",
         "sources pair = {first: m, second: mass {c: 1}}\npair",
     ),
     "table": Topic(
@@ -109,19 +135,38 @@ STATEMENTS = {
     ),
     "fuzzy": Topic(
         "fuzzy NAME in [LOW, HIGH] = {TERM: SHAPE, …}",
-        "A fuzzy variable. With names alone, its terms are evenly spaced Gaussians. It is also a "
+        "A fuzzy variable. With names alone, its terms are evenly spaced Gaussians; "
+        "bare numbers are referential values. It is also a "
         "frame, of its terms. Quote its name to match any column.",
         "fuzzy speed in [0, 10] = {slow: sigmoid(4, -2), fast: gauss(10, 3)}\nspeed",
     ),
     "rules": Topic(
-        "rules NAME = { if X is TERM and Y is not TERM then Z is CONCLUSION … }",
+        "rules NAME = { if X is TERM and Y is not TERM then Z is CONCLUSION [with weight = W] … }",
         "Rules with one output. Conditions join with `and`, `or`, `not` and brackets. A conclusion "
-        "is a term or a mass on terms. A variable is fuzzy, or a frame if its values are classes.",
+        "is a term, `not` a term, or a mass on terms. `rules NAME on OUTPUT = TABLE` reads them "
+        "from a table. A variable is fuzzy, or a frame if its values are classes.",
         "rules Wet = { if rain is not light then risk is {high: 0.9, low: 0.1} }\n"
         "infer Wet from {rain: 80}",
     ),
+    "assessment": Topic(
+        "assessment NAME = TABLE",
+        "Attributes in a tree: a row for each, with `parent` and `weight`, "
+        "a column for each grade, "
+        "and a row `utility`. An attribute with numbers under the grades is measured; "
+        "any other leaf is judged.",
+        "assessment Room = {\n  | attribute | weight | bad | good |\n"
+        "  | utility   |        | 0   | 1    |\n"
+        "  | size      | 1      | 8   | 20   |\n}\ninfer Room from {size: 17}",
+    ),
+    "network": Topic(
+        "network NAME = { PROPOSITION [with belief = P] … }",
+        "Evidence on several frames, one independent piece a line: a proposition, `X is {a: 0.3, "
+        "*: rest}`, or either of them after `if PROPOSITION then`.",
+        "frame X, Y = {0, 1, 2}\nnetwork Sum = "
+        "{\n  X + Y == 2 with belief = 0.9\n  X is not 0\n}\nmarginal(Sum, Y)",
+    ),
     "def": Topic(
-        "def NAME(PARAMETER, …) = EXPRESSION",
+        "def NAME(PARAMETER [= DEFAULT], …) = EXPRESSION",
         "A function. It sees names as they stood where it was defined, so it cannot call itself.",
         "def soft(s) = s |> modify base |> combine\nbest(soft(batch))",
     ),

@@ -71,7 +71,35 @@ class Builder:
         return number
 
     def script(self, parts: Parts) -> tuple[s.Statement, ...]:
-        return _nodes(parts)
+        return tuple(
+            n for part in _nodes(parts) for n in (part.nodes if type(part) is _Group else [part])
+        )
+
+    def frames(self, parts: Parts) -> _Group:
+        if parts[0] != "frame":
+            raise EvlangError(f"`{parts[0]}` declares one name at a time").at(
+                self._span(parts[:-2])
+            )
+        return _Group(
+            self._span(parts),
+            tuple(self.declaration([parts[0], name, *parts[-2:]]) for name in _nodes(parts[:-2])),
+        )
+
+    def rule_table(self, parts: Parts) -> s.Binding:
+        return s.Binding(self._span(parts), self.name(parts[1:2]), parts[4], "rules", (parts[2],))
+
+    def network(self, parts: Parts) -> s.Binding:
+        place, name = self._span(parts), self.name(parts[1:2])
+        return s.Binding(place, name, s.NetworkOf(place, name.name, _nodes(parts)), "network")
+
+    def line(self, parts: Parts) -> s.Line:
+        return s.Line(self._span(parts), None, parts[0], parts[1].nodes if parts[1] else ())
+
+    def conditional_line(self, parts: Parts) -> s.Line:
+        return self.line(parts[3:])._replace(place=self._span(parts), condition=parts[1])
+
+    def is_test(self, parts: Parts) -> s.IsTest:
+        return s.IsTest(self._span(parts), parts[0], parts[3], bool(parts[2]))
 
     def declaration(self, parts: Parts) -> s.Binding:
         keyword, label, *clauses, _, value = parts
@@ -93,14 +121,47 @@ class Builder:
 
     def rules(self, parts: Parts) -> s.Binding:
         place, name = self._span(parts), self.name(parts[1:2])
-        return s.Binding(place, name, s.RulesOf(place, name.name, _nodes(parts)), "rules")
+        return s.Binding(
+            place,
+            name,
+            s.RulesOf(place, name.name, _nodes(parts[:-1]), parts[-1].nodes if parts[-1] else ()),
+            "rules",
+        )
 
     def binding(self, parts: Parts) -> s.Binding:
         return s.Binding(self._span(parts), self.name(parts[:1]), parts[2])
 
     def definition(self, parts: Parts) -> s.Definition:
-        name, *parameters = (self.name([p]) for p in parts[:-1] if p and p.type == "NAME")
-        return s.Definition(self._span(parts), name, tuple(parameters), parts[-1])
+        return s.Definition(self._span(parts), self.name(parts[1:2]), _nodes(parts[:-1]), parts[-1])
+
+    def parameter(self, parts: Parts) -> s.Parameter:
+        return s.Parameter(self._span(parts), str(parts[0]), parts[-1])
+
+    def locals(self, parts: Parts) -> s.Locals:
+        bindings = tuple(
+            self.option(parts[start : start + 3]) for start in range(1, len(parts) - 2, 4)
+        )
+        for binding in bindings:
+            if binding.name in RESERVED:
+                raise reserved_error(binding.name).at(binding.place)
+        return s.Locals(self._span(parts), bindings, parts[-2])
+
+    def computed(self, parts: Parts) -> s.Computed:
+        return s.Computed(self._span(parts), parts[1])
+
+    def entries(self, parts: Parts) -> s.Entries:
+        place, entry = self._span(parts), parts[1]
+        fields = (
+            s.Entry(entry.place, s.Constant(place, name), getattr(entry, name))
+            for name in ("key", "value")
+        )
+        if isinstance(entry.value, s.Rest):
+            raise EvlangError("a comprehension cannot take the `rest`", "write `1 - sum(…)`").at(
+                entry.value.place
+            )
+        return s.Entries(
+            place, s.Comprehension(place, s.Record(entry.place, tuple(fields)), tuple(parts[2:-1]))
+        )
 
     def explanation(self, parts: Parts) -> s.Explain:
         return s.Explain(self._span(parts), parts[1])
@@ -115,7 +176,14 @@ class Builder:
         return s.Show(parts[0].place, parts[0])
 
     def rule(self, parts: Parts) -> s.RuleOf:
-        return s.RuleOf(self._span(parts), parts[1], _named(parts[3]), parts[5])
+        return s.RuleOf(
+            self._span(parts),
+            parts[1],
+            _named(parts[3]),
+            parts[6],
+            bool(parts[5]),
+            parts[7].nodes if parts[7] else (),
+        )
 
     def either(self, parts: Parts) -> s.Connective:
         return s.Connective(self._span(parts), str(parts[1]), _nodes(parts))
@@ -161,7 +229,9 @@ class Builder:
         return self.operation([self.head(parts[:1]), *parts[1:]])
 
     def method(self, parts: Parts) -> _Group:
-        return _Group(self._span(parts), (self._word(parts[1]),))
+        return _Group(
+            self._span(parts), (self._word(parts[1]) if type(parts[1]) is Token else parts[1],)
+        )
 
     def options(self, parts: Parts) -> _Group:
         return _Group(self._span(parts), _nodes(parts))
@@ -241,7 +311,9 @@ class Builder:
         code = re.fullmatch(r"0[0-9]+|[0-9]{16,}", parts[0])  # such as 007
         return s.Constant(self._span(parts), str(parts[0]) if code else self._number(parts))
 
-    def set(self, parts: Parts) -> s.Constant:
+    def set(self, parts: Parts) -> s.Constant | s.SetOf:
+        if any(type(member) is s.Computed for member in parts):
+            return s.SetOf(self._span(parts), _nodes(parts))
         seen: dict[str, Any] = {}
         for label in _nodes(parts):
             if label_text(label.value) in seen:

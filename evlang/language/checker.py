@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections import ChainMap
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 
 from evlang.base import limits
-from evlang.base.errors import EvlangError, listing, nearest
+from evlang.base.errors import EvlangError, listing, nearest, unknown
 from evlang.base.keywords import CLAUSES
 from evlang.language import syntax as s
-from evlang.language.scope import FRAME, no_frame
+from evlang.language.scope import FRAME, no_frame, signature_of
 from evlang.language.scripts import Script, load_used
 from evlang.library import FUNCTIONS, OPERATORS
 from evlang.runtime.calls import Routine
@@ -21,6 +21,8 @@ from evlang.values.value import Value
 
 Known = ChainMap[str, Signature | bool]
 """For each name: a function's signature, or else whether it could turn out to be a function."""
+
+_IN_NETWORK = "<in a network>"
 
 
 def check(
@@ -53,13 +55,17 @@ class _Checker:
             except EvlangError as error:
                 self.errors.append(error.at(statement.place))
             if isinstance(statement, s.Definition):
-                self.known[statement.name.name] = Signature.plain(
-                    statement.name.name, [p.name for p in statement.parameters]
-                )
+                self.known[statement.name.name] = signature_of(statement)
             elif isinstance(statement, s.Binding):
                 self.known[statement.name.name] = isinstance(
                     statement.value,
-                    s.Name | s.Conditional | s.Index | s.Field | s.Call | s.FromCommandLine,
+                    s.Name
+                    | s.Conditional
+                    | s.Index
+                    | s.Field
+                    | s.Call
+                    | s.Locals
+                    | s.FromCommandLine,
                 )
                 if statement.keyword == "frame":
                     self.known[FRAME] = False
@@ -81,9 +87,11 @@ class _Checker:
         if isinstance(statement, s.Definition):
             _no_repeats(((p.name, p) for p in statement.parameters), "parameter")
             self.defining = statement.name.name
-            self.visit(
-                statement.body, known.new_child({p.name: True for p in statement.parameters}), 0
-            )
+            for parameter in statement.parameters:
+                if parameter.default:
+                    self.visit(parameter.default, known, 0)
+                known = known.new_child({parameter.name: True})
+            self.visit(statement.body, known, 0)
         elif isinstance(statement, s.Binding):
             self.clauses(statement)
             if statement.keyword == "mass":
@@ -109,7 +117,7 @@ class _Checker:
         if (
             "on" in allowed
             and "on" not in given
-            and isinstance(binding.value, s.Record | s.TableOf)
+            and isinstance(binding.value, s.Record | s.Entries | s.TableOf)
         ):
             self.need_frame(binding.name)
 
@@ -122,6 +130,7 @@ class _Checker:
         if not isinstance(body, s.Record):
             return self.visit(body, known, depth)
         for entry in body.entries:
+            self.visit(entry.key, known, depth + 1)
             if not isinstance(entry.value, s.Rest):
                 self.visit(entry.value, known, depth + 1)
 
@@ -151,19 +160,37 @@ class _Checker:
                 self.visit(frame, known, depth) if frame else self.need_frame(node)
                 self.masses(body, known, depth)
                 rest = []
-            case s.RuleOf(_, condition, output, conclusion):
+            case s.RuleOf(_, condition, output, conclusion, _, options):
                 self.masses(conclusion, known, depth)
-                rest = [condition, output]
+                _only_option(options, "weight", "a rule")
+                rest = [condition, output, *options]
+            case s.RulesOf(_, _, _, options):
+                _only_option(options, "weights", "`rules`")
+            case s.Line(_, _, _, options):
+                _only_option(options, "belief", "a line of a network")
+                known = known.new_child({_IN_NETWORK: False})
+            case s.IsTest(_, subject, values):
+                if _IN_NETWORK not in known:
+                    raise EvlangError(
+                        "`is` belongs in rules and networks", "to compare, write `==` or `in`"
+                    )
+                self.masses(values, known, depth)
+                rest = [subject]
+            case s.Locals(_, bindings, body):
+                for binding in bindings:
+                    self.visit(binding.value, known, depth)
+                    known = known.new_child({binding.name: True})
+                rest = [body]
             case s.Record(_, entries):
+                keys = [e.key for e in entries if isinstance(e.key, s.Constant)]
                 if any(
-                    isinstance(e.value, s.Rest) or isinstance(e.key.value, LabelSet | None)
-                    for e in entries
-                ):
+                    isinstance(e.value, s.Rest) or isinstance(e.key, s.SetOf) for e in entries
+                ) or any(isinstance(key.value, LabelSet | None) for key in keys):
                     raise EvlangError(
                         "sets, `*` and `rest` belong in a mass, and this is a record",
                         "write `mass {…}`",
                     )
-                _no_repeats(((label_text(e.key.value), e.key) for e in entries), "field")
+                _no_repeats(((label_text(key.value), key) for key in keys), "field")
             case s.Call():
                 self.call(node, known)
                 rest = [*node.arguments, *node.options]
@@ -179,7 +206,7 @@ class _Checker:
             raise EvlangError(
                 f"`{name}` cannot call itself", "there is no recursion; use a comprehension"
             )
-        guess = nearest(name, [*(n for n in known if n != FRAME), *FUNCTIONS])
+        guess = nearest(name, [*(n for n in known if n not in (FRAME, _IN_NETWORK)), *FUNCTIONS])
         hint = (
             f'if it is text, write `"{name}"`'
             if kind == "name"
@@ -208,8 +235,10 @@ class _Checker:
     def operation(self, node: s.Operation) -> None:
         operator = OPERATORS[node.operator]
         _no_repeats(((option.name, option) for option in node.options), "option")
+        if node.method and not isinstance(node.method, s.Constant):
+            return _options(node.options, [method.signature for method in operator.methods])
         try:
-            methods = operator.candidates(node.method and label_text(node.method.value))
+            methods = operator.candidates(label_text(node.method.value) if node.method else None)
         except EvlangError as error:
             raise error.at((node.method or node).place) from None
         _options(node.options, [method.signature for method in methods])
@@ -237,6 +266,13 @@ def _options(options: Iterable[s.Option], signatures: list[Signature]) -> None:
                 signature.convert(parameter, option.value.value)
         except EvlangError as error:
             raise error.at(option.place) from None
+
+
+def _only_option(options: Sequence[s.Option], name: str, owner: str) -> None:
+    _no_repeats(((option.name, option) for option in options), "option")
+    for option in options:
+        if option.name != name:
+            raise unknown("option", option.name, [name], f"of {owner}").at(option.place)
 
 
 def _no_repeats(named: Iterable[tuple[str, s.Node]], kind: str) -> None:

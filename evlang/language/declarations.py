@@ -1,4 +1,4 @@
-"""What the seven declarations make of their right sides."""
+"""What the declarations make of their right sides."""
 
 from __future__ import annotations
 
@@ -8,13 +8,15 @@ from functools import partial
 from typing import NamedTuple
 
 from evlang.base.errors import EvlangError, unknown
+from evlang.engine.assessment.hierarchy import Assessment
 from evlang.engine.evidence.building import REST
 from evlang.engine.evidence.frame import Frame, common_frame
 from evlang.engine.evidence.mass import Mass
 from evlang.engine.evidence.sources import Sources
 from evlang.engine.evidence.tabular import sources_from_table
-from evlang.engine.fuzzy.rules import Condition, Is, Join, Rule, Rules
-from evlang.engine.fuzzy.terms import Fuzzy, Term, even_terms
+from evlang.engine.fuzzy.rules import Rules
+from evlang.engine.fuzzy.tabular import rules_from_table
+from evlang.engine.fuzzy.terms import POINT, Fuzzy, Term, even_terms
 from evlang.engine.matter.model import Matter
 from evlang.language import syntax as s
 from evlang.language.scope import FRAME, Evaluate, Scope
@@ -36,10 +38,10 @@ def declare(binding: s.Binding, scope: Scope, evaluate: Evaluate) -> Value:
         node = s.MassOf(binding.value.place, on, "normalized" in clauses, binding.value, name)
         return evaluate(node, scope)
     value = evaluate(binding.value, scope)
-    if keyword not in _DECLARERS:
+    if keyword not in _DECLARERS or isinstance(binding.value, s.RulesOf):
         return value
     given = {clause: evaluate(node, scope) for clause, node in clauses.items()}
-    header = Header(name, given, lambda: _frame(on, scope))
+    header = Header(name, given, lambda: frame_named(on, scope), scope)
     try:
         declarer, keeps = _DECLARERS[keyword]
         if carriers_in(given) or (keeps is None and carriers_in(value)):
@@ -56,9 +58,10 @@ class Header(NamedTuple):
     name: str
     clauses: Record
     frame: Callable[[], Frame]
+    scope: Scope
 
 
-def _frame(name: s.Name | None, scope: Scope) -> Frame:
+def frame_named(name: s.Name | None, scope: Scope) -> Frame:
     frame = scope[name.name if name else FRAME]
     if not isinstance(frame, Frame):
         assert name
@@ -68,37 +71,44 @@ def _frame(name: s.Name | None, scope: Scope) -> Frame:
     return frame
 
 
-def _mask(frame: Frame, subset: s.Constant) -> int:
+def mask_at(frame: Frame, subset: Value, node: s.Expression) -> int:
     try:
-        return frame.mask(subset.value)
+        return frame.mask(subset)
     except EvlangError as error:
         if isinstance(frame, Fuzzy):
-            labels = subset.value if isinstance(subset.value, LabelSet) else [subset.value]
+            labels = subset if isinstance(subset, LabelSet) else [subset]
             term = next(text for text in map(label_text, labels) if text not in frame.bits)
-            raise unknown("term", term, frame.names, f"of `{frame.name}`").at(
-                subset.place
-            ) from None
-        raise error.at(subset.place) from None
+            raise unknown("term", term, frame.names, f"of `{frame.name}`").at(node.place) from None
+        raise error.at(node.place) from None
 
 
 def mass(node: s.MassOf, scope: Scope, evaluate: Evaluate) -> Value:
+    if isinstance(node.body, s.Entries):
+        pairs = evaluate(node.body.pairs, scope)
+        return frames.mass_of_pairs(
+            frame_named(node.frame, scope), pairs, node.name, node.normalized
+        )
     if isinstance(node.body, s.Record):
-        frame, entries = _frame(node.frame, scope), node.body.entries
-        for entry in entries:
-            scope.labels(entry.key)
-        masks = [_mask(frame, entry.key) for entry in entries]
+        frame, entries = frame_named(node.frame, scope), node.body.entries
+        keys = [evaluate(entry.key, scope) for entry in entries]
+        masks = [
+            mask_at(frame, key, e.key) for e, key in zip(entries, keys) if type(e.key) is s.Constant
+        ]
         amounts = [
             REST if isinstance(e.value, s.Rest) else evaluate(e.value, scope) for e in entries
         ]
-        return frames.written_mass(frame, masks, amounts, node.name, node.normalized)
+        if len(masks) == len(entries):
+            return frames.written_mass(frame, masks, amounts, node.name, node.normalized)
+        pairs = [{"key": key, "value": amount} for key, amount in zip(keys, amounts)]
+        return frames.mass_of_pairs(frame, pairs, node.name, node.normalized)
     value = evaluate(node.body, scope)
     return lift(partial(_mass_from, node, scope), [value], lambda v: [isinstance(v, Mass | dict)])
 
 
 def _mass_from(node: s.MassOf, scope: Scope, value: Value) -> Value:
     if isinstance(value, Mass):
-        return _moved(value, _frame(node.frame, scope)) if node.frame else value
-    frame = _frame(node.frame, scope)
+        return _moved(value, frame_named(node.frame, scope)) if node.frame else value
+    frame = frame_named(node.frame, scope)
     if isinstance(value, dict):
         masks = list(map(frame.mask, value))
         return frames.written_mass(frame, masks, list(value.values()), node.name, node.normalized)
@@ -129,7 +139,16 @@ def _sources(header: Header, value: Value) -> Value:
     if not kinds.SOURCES.accepts(value):
         table = kinds.TABLE.take(value, "`sources`")
         return sources_from_table(
-            header.frame(), table, clauses.get("case"), "normalized" in clauses
+            header.frame(),
+            table,
+            clauses.get("case"),
+            "normalized" in clauses,
+            "incomplete" in clauses,
+        )
+    if "incomplete" in clauses:
+        raise EvlangError(
+            "`incomplete` is for a table, and these are masses already",
+            "in a mass, write `*: rest`",
         )
     if "case" in clauses:
         raise EvlangError("`case` groups the rows of a table, and these are masses already")
@@ -161,13 +180,21 @@ def _fuzzy(header: Header, terms: Value) -> Fuzzy:
         )
     if not isinstance(terms, dict):
         terms = even_terms(list(map(label_text, kinds.LABELS.take(terms, "`fuzzy`"))), *ends)
+    terms = {label: Term(POINT, term) if is_number(term) else term for label, term in terms.items()}
     for label, term in terms.items():
         if not isinstance(term, Term):
             raise EvlangError(
                 f"the term `{label}` is {kind_of(term)}, not a shape",
-                "use `gauss`, `triangle`, `trapezoid`, `bell` or `sigmoid`",
+                "use a number, `gauss`, `triangle`, `trapezoid`, `bell` or `sigmoid`",
             )
     return frames.FuzzyVariable(name, ends[0], ends[1], terms)
+
+
+def _rule_table(header: Header, value: Value) -> Rules:
+    variables = {name: v for name, v in header.scope.visible().items() if isinstance(v, Frame)}
+    return rules_from_table(
+        kinds.TABLE.take(value, "`rules`"), header.frame(), variables, header.name
+    )
 
 
 _DECLARERS: dict[str, tuple[Callable[[Header, Value], Value], Test | None]] = {
@@ -176,42 +203,7 @@ _DECLARERS: dict[str, tuple[Callable[[Header, Value], Value], Test | None]] = {
     "table": (_table, lambda value: False),
     "matter": (lambda header, value: Matter(kinds.TABLE.take(value, "`matter`")), None),
     "fuzzy": (_fuzzy, None),
+    "rules": (_rule_table, None),
+    "assessment": (lambda header, value: Assessment(kinds.TABLE.take(value, "`assessment`")), None),
 }
 """What makes each value, and what it takes with its cases; None if it must not have any."""
-
-
-def rules(node: s.RulesOf, scope: Scope, evaluate: Evaluate) -> Rules:
-    if not node.rules:
-        raise EvlangError("there are no rules", "write one as `if x is low then z is high`")
-    first = node.rules[0].output
-    output, built = _frame(first, scope), []
-
-    def condition(test: s.TermTest | s.Connective) -> Condition:
-        if isinstance(test, s.Connective):
-            return Join(test.word, tuple(map(condition, test.parts)))
-        variable = _frame(test.variable, scope)
-        if variable is output:
-            raise EvlangError(f"`{first.name}` is the output, so it cannot be an input too").at(
-                test.place
-            )
-        return Is(variable, _mask(variable, test.terms))
-
-    for rule in node.rules:
-        if rule.output.name != first.name:
-            raise EvlangError(
-                f"these rules have two output variables, `{first.name}` and `{rule.output.name}`",
-                "declare separate `rules` for each output",
-            ).at(rule.output.place)
-        body = rule.conclusion
-        if isinstance(body, s.Constant):
-            conclusion = {_mask(output, body): 1.0}
-        else:
-            stated = evaluate(s.MassOf(body.place, first, False, body), scope)
-            if not isinstance(stated, Mass) or stated.cases:
-                raise EvlangError("a rule's masses cannot differ from case to case").at(body.place)
-            masks = [_mask(output, entry.key) for entry in body.entries]
-            conclusion = {mask: m for mask in masks if (m := float(stated.masses.of(mask)[0]))}
-        if 0 in conclusion:
-            raise EvlangError("a rule cannot conclude the empty set").at(body.place)
-        built.append(Rule(condition(rule.condition), conclusion))
-    return Rules(output, built, node.name)

@@ -13,6 +13,8 @@ from evlang.files.literals import RowError, table_from_rows
 from evlang.language import declarations
 from evlang.language import syntax as s
 from evlang.language.comprehensions import Comprehension, Loops
+from evlang.language.networks import network
+from evlang.language.rules import rules
 from evlang.language.scope import Scope
 from evlang.library import OPERATORS
 from evlang.runtime import access
@@ -20,14 +22,16 @@ from evlang.runtime.arithmetic import ARITHMETIC, PREFIX
 from evlang.runtime.branching import choose, connect, negate
 from evlang.runtime.calls import ALL_CASES, Builtin, Routine
 from evlang.runtime.comparison import COMPARISONS
+from evlang.runtime.computed import record_of_pairs, set_of
 from evlang.runtime.equality import equal
 from evlang.runtime.holding import Tally
+from evlang.runtime.lifting import lift
 from evlang.runtime.outcomes import pending_errors, settled
 from evlang.values.carriers import carriers_in
 from evlang.values.labels import label_text
 from evlang.values.ragged import CaseList
 from evlang.values.table import Table
-from evlang.values.value import Record, Value
+from evlang.values.value import Record, Value, kind_of
 
 
 class Evaluator:
@@ -41,9 +45,11 @@ class Evaluator:
             s.Constant: lambda node, scope: scope.labels(node) if node.words else node.value,
             s.Name: lambda node, scope: scope[node.name],
             s.ListOf: self._list,
-            s.Record: lambda node, scope: {
-                label_text(e.key.value): self(e.value, scope) for e in node.entries
-            },
+            s.Record: self._record,
+            s.Entries: lambda node, scope: record_of_pairs(self(node.pairs, scope)),
+            s.Computed: lambda node, scope: self(node.value, scope),
+            s.SetOf: lambda node, scope: set_of([self(member, scope) for member in node.members]),
+            s.Locals: self._locals,
             s.Index: lambda node, scope: access.index(
                 self(node.target, scope), self(node.key, scope)
             ),
@@ -52,7 +58,8 @@ class Evaluator:
                 node.value, scope.counting_from(node.folder)
             ),
             s.MassOf: lambda node, scope: declarations.mass(node, scope, self),
-            s.RulesOf: lambda node, scope: declarations.rules(node, scope, self),
+            s.RulesOf: lambda node, scope: rules(node, scope, self),
+            s.NetworkOf: lambda node, scope: network(node, scope, self),
             s.TableOf: self._table,
             s.Field: self._field,
             s.Chain: self._chain,
@@ -89,6 +96,29 @@ class Evaluator:
             items.append(self(item, scope))
             held.add(items[-1])
         return items
+
+    def _record(self, node: s.Record, scope: Scope) -> Value:
+        fields = {
+            label_text(e.key.value): self(e.value, scope)
+            for e in node.entries
+            if type(e.key) is s.Constant
+        }
+        if len(fields) == len(node.entries):
+            return fields
+        return record_of_pairs(
+            [
+                {"key": e.key.value, "value": fields[label_text(e.key.value)]}
+                if type(e.key) is s.Constant
+                else {"key": self(e.key, scope), "value": self(e.value, scope)}
+                for e in node.entries
+            ]
+        )
+
+    def _locals(self, node: s.Locals, scope: Scope) -> Value:
+        inner = Scope(parent=scope)
+        for binding in node.bindings:
+            inner[binding.name] = self.unsettled(binding.value, inner)
+        return self.unsettled(node.body, inner)
 
     def _table(self, node: s.TableOf, scope: Scope) -> Table:
         try:
@@ -164,5 +194,16 @@ class Evaluator:
     def _operation(self, node: s.Operation, scope: Scope) -> Value:
         operands = [self(operand, scope) for operand in node.operands]
         options = {option.name: self(option.value, scope) for option in node.options}
-        method = node.method and label_text(node.method.value)
-        return OPERATORS[node.operator].apply(method, operands, options)
+        operator = OPERATORS[node.operator]
+        if node.method is None or isinstance(node.method, s.Constant):
+            return operator.apply(node.method and label_text(node.method.value), operands, options)
+
+        def apply(method: Value, *values: Value) -> Value:
+            if not isinstance(method, str):
+                raise EvlangError(f"`using` needs a method's name, not {kind_of(method)}")
+            return operator.apply(
+                method, values[: len(operands)], dict(zip(options, values[len(operands) :]))
+            )
+
+        values = [self(node.method, scope), *operands, *options.values()]
+        return lift(apply, values, lambda *_: [False, *[True] * (len(values) - 1)])

@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 
 from evlang.base import working
 from evlang.base.context import setting
-from evlang.base.errors import LimitError, Place
+from evlang.base.errors import LimitError, Place, listing
 from evlang.base.limits import guarded
-from evlang.base.notes import quietly
+from evlang.base.notes import notify, quietly, report_progress
 from evlang.base.working import Heading, Working
+from evlang.display.results import for_python
 from evlang.language import syntax as s
 from evlang.language.assertions import verify
 from evlang.language.checker import check
@@ -25,7 +26,7 @@ from evlang.runtime.holding import Tally
 from evlang.runtime.kinds import KEY
 from evlang.runtime.outcomes import announce
 from evlang.values.columns import Column
-from evlang.values.exchange import from_python, to_python
+from evlang.values.exchange import from_python
 from evlang.values.value import Value
 
 
@@ -48,7 +49,7 @@ class Interpreter:
         self._evaluate, self._held = Evaluator(), Tally()
 
     def __getitem__(self, name: str) -> Any:
-        return to_python(self.scope[name])
+        return for_python(self.scope[name])
 
     def __setitem__(self, name: str, value: object) -> None:
         self.scope[name] = from_python(value)
@@ -64,7 +65,7 @@ class Interpreter:
     def run(self, text: str) -> list[Any]:
         """The values that a script prints. If it fails, no name changes."""
         with self.transaction():
-            return [to_python(value) for value in self.execute(Script.of(text))]
+            return [for_python(value) for value in self.execute(Script.of(text))]
 
     def eval(self, text: str) -> Any:
         """The last value that the text prints."""
@@ -89,6 +90,7 @@ class Interpreter:
         self.scope.folder = script.folder
         for statement in script.statements:
             self.running, self._evaluate.file_results = statement.place, []
+            report_progress("")
             with guarded(statement.place):
                 values = self._statement(statement, script.folder, inner)
             yield from (value for value in values if value is not NOTHING)
@@ -106,6 +108,7 @@ class Interpreter:
             case s.Assertion():
                 verify(statement, scope, evaluate)
             case s.Definition(_, name):
+                self._note_old_uses(name.name)
                 scope[name.name] = Function(statement, scope, evaluate.unsettled)
                 self._made.pop(name.name, None)
             case s.Binding():
@@ -113,6 +116,17 @@ class Interpreter:
             case s.Use():
                 self._use(load_used(statement, folder, users), users)
         return []
+
+    def _note_old_uses(self, name: str) -> None:
+        if isinstance(old := self.scope.get(name), Function):
+            users = [
+                n
+                for n, f in self.scope.items()
+                if n != "_" and isinstance(f, Function) and f.uses(old)
+            ]
+            if users:
+                verb = "uses" if len(users) == 1 else "use"
+                notify(f"{listing(users)} still {verb} the old `{name}`, until defined again")
 
     def _bind(self, binding: s.Binding) -> None:
         name, value = binding.name.name, declare(binding, self.scope, self._evaluate)

@@ -16,9 +16,12 @@ from evlang.language.builder import Builder
 from evlang.language.syntax import Statement
 from evlang.language.syntax_errors import diagnose
 
+_UNFINISHED = ("and", "or", "then", "with", "==", "+", "-")
+"""A line of a network that ends in one of these goes on."""
+
 
 class _Lines(PostLex):
-    """Ends a statement with its line, except inside brackets and after `|>`."""
+    """Ends a statement with its line, except inside brackets and after `|>` or `=`."""
 
     always_accept = ("NEWLINE",)
 
@@ -30,9 +33,15 @@ class _Lines(PostLex):
         opened: list[Token] = []
         seen: list[Token] = []
         self.opened, self.seen = opened, seen
+        network = None
         for token in stream:
-            if token.type == "NEWLINE" and (opened or (seen and seen[-1] == "|>")):
-                continue
+            if token.type == "NEWLINE" and seen:
+                in_network = len(opened) == 1 and opened[0] is network
+                goes_on = ("|>", "=", *(_UNFINISHED if in_network else ()))
+                if (opened and not in_network) or seen[-1] in goes_on:
+                    continue
+            if token.type == "LBRACE" and len(seen) >= 3 and seen[-3].type == "NETWORK":
+                network = token
             yield token
             seen.append(token)
             if token.type in ("LPAR", "LSQB", "LBRACE"):

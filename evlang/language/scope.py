@@ -10,7 +10,8 @@ from evlang.engine.evidence.frame import Frame
 from evlang.language import syntax as s
 from evlang.library import FUNCTIONS
 from evlang.runtime.calls import Options, Routine
-from evlang.runtime.signatures import Signature
+from evlang.runtime.kinds import ANYTHING
+from evlang.runtime.signatures import REQUIRED, Parameter, Signature
 from evlang.values.carriers import PerCase
 from evlang.values.columns import Labels
 from evlang.values.labels import LabelSet
@@ -68,6 +69,10 @@ class Scope(dict[str, Value]):
     def captured(self, node: s.Statement) -> Scope:
         """The names that a statement mentions, as they stand now."""
         names = {FRAME, *(part.name for part in s.walk(node) if type(part) is s.Name)}
+        if isinstance(node, s.Binding) and node.keyword == "rules" and node.clauses:
+            names |= {
+                name for name, value in self.items() if isinstance(value, Frame)
+            }  # a table names them
         scope = Scope({name: self[name] for name in names if name in self})
         scope.folder = self.folder
         return scope
@@ -86,16 +91,51 @@ def no_frame() -> EvlangError:
     return EvlangError("no frame has been declared yet", "first write `frame F = {a, b, c}`")
 
 
+def signature_of(definition: s.Definition) -> Signature:
+    parameters = {
+        p.name: Parameter(
+            p.name,
+            [ANYTHING],
+            ANYTHING,
+            REQUIRED if p.default is None else getattr(p.default, "value", ...),
+        )
+        for p in definition.parameters
+    }
+    return Signature(definition.name.name, parameters)
+
+
 class Function(Routine):
     """What `def` makes."""
 
     def __init__(self, definition: s.Definition, scope: Scope, evaluate: Evaluate) -> None:
-        self.body, self.scope, self.evaluate = definition.body, scope.captured(definition), evaluate
-        self.parameters = [parameter.name for parameter in definition.parameters]
-        self.signature = Signature.plain(definition.name.name, self.parameters)
+        self.definition, self.scope, self.evaluate = (
+            definition,
+            scope.captured(definition),
+            evaluate,
+        )
+        self.signature = signature_of(definition)
 
     def call(self, arguments: Sequence[Value], options: Options) -> Value:
-        if options or len(arguments) != len(self.parameters):
+        parameters = self.definition.parameters
+        names = Scope(dict(zip(self.signature.parameters, arguments), **options), self.scope)
+        if options or len(arguments) != len(parameters):
             self.signature.check_call(len(arguments), options)
-        names = dict(zip(self.parameters, arguments), **options)
-        return self.evaluate(self.body, Scope(names, self.scope))
+            for parameter in parameters:
+                if parameter.default and parameter.name not in names:
+                    names[parameter.name] = self.evaluate(parameter.default, names)
+        return self.evaluate(self.definition.body, names)
+
+    def source(self) -> str:
+        place = self.definition.place
+        end = max(node.place.end for node in s.walk(self.definition))
+        return place.text[place.start : end]
+
+    def uses(self, other: Function) -> bool:
+        """Whether it calls the other, also by way of further functions."""
+        pending, seen = [self], set[Function]()
+        while pending:
+            found = {
+                value for value in pending.pop().scope.values() if isinstance(value, Function)
+            } - seen
+            pending, seen = [*pending, *found], seen | found
+        return other in seen

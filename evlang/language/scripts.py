@@ -50,11 +50,11 @@ class Script(NamedTuple):
         statements = list(self.statements)
         for position, statement in enumerate(statements):
             if isinstance(statement, s.Binding) and statement.name.name == name:
-                if statement.keyword == "rules":
+                if isinstance(statement.value, s.RulesOf | s.NetworkOf):
                     raise EvlangError(
-                        f"the rules `{name}` cannot be replaced from the command line"
+                        f"the {statement.keyword} `{name}` cannot be replaced from the command line"
                     )
-                plain = statement.keyword == "mass" and isinstance(value, s.Record)
+                plain = statement.keyword == "mass" and isinstance(value, s.Record | s.Entries)
                 statements[position] = statement._replace(
                     value=value if plain else s.FromCommandLine(value.place, value, folder)
                 )

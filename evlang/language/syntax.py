@@ -49,13 +49,46 @@ class Comprehension(NamedTuple):
 
 class Entry(NamedTuple):
     place: Place
-    key: Constant
+    key: Expression
     value: Expression
 
 
 class Record(NamedTuple):
     place: Place
     entries: tuple[Entry, ...]
+
+
+class Computed(NamedTuple):
+    """An expression in brackets, where a label would stand."""
+
+    place: Place
+    value: Expression
+
+
+class SetOf(NamedTuple):
+    """A set with a computed member."""
+
+    place: Place
+    members: tuple[Expression, ...]
+
+
+class Entries(NamedTuple):
+    """A record or mass by comprehension. Each of its `pairs` is a record `{key, value}`."""
+
+    place: Place
+    pairs: Comprehension
+
+
+class Locals(NamedTuple):
+    place: Place
+    bindings: tuple[Option, ...]
+    body: Expression
+
+
+class Parameter(NamedTuple):
+    place: Place
+    name: str
+    default: Expression | None
 
 
 class MassOf(NamedTuple):
@@ -120,7 +153,7 @@ class Call(NamedTuple):
 class Operation(NamedTuple):
     place: Place
     operator: str
-    method: Constant | None
+    method: Expression | None
     operands: tuple[Expression, ...]
     options: tuple[Option, ...]
 
@@ -136,7 +169,7 @@ class FromCommandLine(NamedTuple):
 class TermTest(NamedTuple):
     place: Place
     variable: Name
-    terms: Constant
+    terms: Expression
 
 
 class Connective(NamedTuple):
@@ -149,13 +182,38 @@ class RuleOf(NamedTuple):
     place: Place
     condition: TermTest | Connective
     output: Name
-    conclusion: Constant | Record
+    conclusion: Expression
+    negated: bool
+    options: tuple[Option, ...]
 
 
 class RulesOf(NamedTuple):
     place: Place
     name: str
     rules: tuple[RuleOf, ...]
+    options: tuple[Option, ...]
+
+
+class IsTest(NamedTuple):
+    """`subject is values`, in a network."""
+
+    place: Place
+    subject: Expression
+    values: Expression
+    negated: bool
+
+
+class Line(NamedTuple):
+    place: Place
+    condition: Expression | None
+    claim: Expression
+    options: tuple[Option, ...]
+
+
+class NetworkOf(NamedTuple):
+    place: Place
+    name: str
+    lines: tuple[Line, ...]
 
 
 Expression = (
@@ -176,6 +234,12 @@ Expression = (
     | Operation
     | FromCommandLine
     | RulesOf
+    | Computed
+    | SetOf
+    | Entries
+    | Locals
+    | IsTest
+    | NetworkOf
 )
 
 
@@ -192,7 +256,7 @@ class Binding(NamedTuple):
 class Definition(NamedTuple):
     place: Place
     name: Name
-    parameters: tuple[Name, ...]
+    parameters: tuple[Parameter, ...]
     body: Expression
 
 
@@ -220,7 +284,18 @@ class Use(NamedTuple):
 Statement = Binding | Definition | Show | Explain | Assertion | Use
 
 
-Node = Statement | Expression | Loop | Entry | Option | TermTest | Connective | RuleOf
+Node = (
+    Statement
+    | Expression
+    | Loop
+    | Entry
+    | Option
+    | TermTest
+    | Connective
+    | RuleOf
+    | Parameter
+    | Line
+)
 
 
 def children(node: Node) -> Iterator[Node]:

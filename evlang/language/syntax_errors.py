@@ -29,7 +29,7 @@ _LOOKALIKES = {
 }
 _HABITS = {
     "'": "text goes in double quotes",
-    ";": "start a new line instead",
+    ";": "start a new line instead; local names go in brackets: `(y = 2; y * y)`",
     "&": "write `and`",
     "!": "write `not`, or `!=`",
     "|": "a pipe is `|>`; a table's rows go in braces, and each starts and ends with `|`",
@@ -170,6 +170,8 @@ class _Stop:
 
     def operator(self) -> EvlangError | None:
         before, last = ["", "", *self.line][-2:]
+        if self.at_end and last == "=":
+            return Incomplete("nothing follows `=`", "add a value").at(self._place(self.previous))
         if self.at_end and last == "|>":
             error = Incomplete("nothing follows `|>`", "add an operator or a function")
             return error.at(self._place(self.previous))
@@ -202,7 +204,9 @@ class _Stop:
             return self._expected(f"`=` after `{self.previous}`")
         if self.opened and self.starts_value and "COMMA" in expected and "COLON" not in expected:
             return EvlangError(f"expected `,` before {self.shown}", "items are separated by commas")
-        for terminal in expected & _EXPECTED.keys():
+        for terminal in sorted(
+            (expected - ({"IS"} if "PLUS" in expected else set())) & _EXPECTED.keys()
+        ):
             return self._expected("`,` or " * ("COMMA" in expected) + _EXPECTED[terminal])
         if "OPTION" in expected and "NAME" not in expected:
             return self._expected("an option", "options read `with name = value`")

@@ -6,11 +6,12 @@ from evlang.runtime.registry import FUNCTIONS, OPERATORS
 
 # In the order of the reference. An operator's first method for a kind of operand is its default.
 _MODULES = {
-    "evidence": ("combine", "modify", "measures", "compare"),
+    "evidence": ("combine", "modify", "measures", "compare", "time"),
     "general": (
         "numbers",
         "lists",
         "statistics",
+        "sets",
         "labels",
         "files",
         "weight",
@@ -19,7 +20,7 @@ _MODULES = {
         "cases",
     ),
     "tables": ("rows_and_columns", "reshaping", "fill", "reduce", "rough_sets"),
-    "models": ("learn", "grading", "infer", "inspection", "validation", "terms"),
+    "models": ("learn", "grading", "infer", "networks", "inspection", "validation", "terms"),
 }
 for _folder, _names in _MODULES.items():
     for _name in _names:

@@ -18,15 +18,15 @@ from evlang.engine.fuzzy.terms import Fuzzy
 from evlang.engine.models import Model
 from evlang.runtime.lifting import lift
 from evlang.runtime.outcomes import settled
-from evlang.values.carriers import PerCase, as_column, carriers_in
+from evlang.values.carriers import PerCase, as_column, carriers_in, cases_of
 from evlang.values.cases import Cases, Positions, UnmatchedKeys
-from evlang.values.columns import Column, Numbers, positions_among
+from evlang.values.columns import Column, Compound, Numbers, positions_among
 from evlang.values.failures import fail
 from evlang.values.labels import LabelSet, label_text, match
 from evlang.values.merging import Mixed, for_all, from_cells, loose_items
 from evlang.values.ragged import CaseList, CaseTable, Ragged
-from evlang.values.table import Table
-from evlang.values.value import Value, is_number, kind_of
+from evlang.values.table import Table, rows_matching
+from evlang.values.value import Record, Value, is_number, kind_of
 
 
 def field(target: Value, name: str) -> Value:
@@ -73,7 +73,7 @@ def _keeps(target: Value, key: Value) -> list[bool]:
     if isinstance(target, PerCase | Mixed):
         return [False, False]
     if isinstance(target, Table):
-        return [True, isinstance(key, PerCase)]
+        return [True, isinstance(key, PerCase | dict)]
     numbered = isinstance(key, PerCase) and isinstance(key.column, Numbers)
     return [True, numbered and isinstance(target, Column | CaseList)]
 
@@ -83,6 +83,8 @@ def _index(target: Value, key: Value) -> Value:
         return target.by_case(target.masses.of(target.frame.mask(key)))
     if isinstance(target, Sources):
         return target.member(key)
+    if isinstance(target, Table) and isinstance(key, dict) and key:
+        return _row_with(target, key)
     if isinstance(target, Table):
         return _own_rows(target, key) if isinstance(key, PerCase) else target[key]
     if isinstance(target, CaseTable):
@@ -144,6 +146,17 @@ def _own_rows(table: Table, keys: PerCase) -> Value:
     rows = positions_among(keys.column, table.keys)
     fail(rows < 0, lambda case: table.no_row(keys.column[case], len(table)), keys.cases)
     return _row_record(table, rows, keys.cases)
+
+
+def _row_with(table: Table, key: Record) -> Value:
+    """The row that has these values in these columns."""
+    cases = cases_of(key)
+    wanted = Compound(
+        {table.name(name): as_column(value, cases or Cases(1)) for name, value in key.items()}
+    )
+    rows = rows_matching(table, wanted.parts, len(wanted))
+    fail(rows < 0, lambda case: EvlangError(f"no row has `{wanted.text(case)}`"), cases)
+    return _row_record(table, rows, cases) if cases else next(iter(table.take(rows)))
 
 
 def _row_of_each(tables: CaseTable, key: Value) -> Value:

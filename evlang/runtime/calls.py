@@ -3,21 +3,27 @@
 from __future__ import annotations
 
 import os
+import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
 from functools import cached_property, partial
 from typing import Any
 
-from evlang.base.errors import EvlangError
+import numpy as np
+
+from evlang.base.errors import EvlangError, plural
 from evlang.base.limits import guarded
+from evlang.display.results import for_python
 from evlang.engine.evidence.mass import Mass
 from evlang.engine.evidence.sources import Sources
 from evlang.runtime.kinds import ANYTHING, ITEMS, Kind, either, members_of
 from evlang.runtime.lifting import lift
 from evlang.runtime.outcomes import announce, settled
 from evlang.runtime.signatures import Parameter, Signature
-from evlang.values.carriers import carriers_in, cases_of
+from evlang.values.carriers import PerCase, carriers_in, cases_of
+from evlang.values.columns import finite
 from evlang.values.exchange import from_python, to_python
+from evlang.values.labels import label_text
 from evlang.values.value import Object, Record, Value
 
 Options = Mapping[str, Value]
@@ -63,8 +69,8 @@ class Builtin(Routine):
         sees: Sees,
     ) -> None:
         self.name, self.title, self.function, self.area = name, title, function, area
-        self.example, self.source, self.sees = example, source, sees
-        self.may_be_default = True
+        self.example, self.credit, self.sees = example, source, sees
+        self.may_be_default: bool | Callable[[Any], bool] = True
 
     @cached_property
     def signature(self) -> Signature:  # type: ignore[override]
@@ -82,6 +88,11 @@ class Builtin(Routine):
     @property
     def summary(self) -> str:
         return " ".join((self.function.__doc__ or "").split())
+
+    def source(self) -> str:
+        return f"{self.signature}\n" + textwrap.fill(
+            self.summary, 88, initial_indent="  ", subsequent_indent="  "
+        )
 
     def call(self, arguments: Sequence[Value], options: Options) -> Value:
         parameters = self.signature.bind(len(arguments), options)
@@ -146,6 +157,24 @@ def call_from_python(
         return from_python(value)
 
     with guarded():
-        named = {name: adopt(value) for name, value in options.items()}
-        announce(result := settled(call(list(map(adopt, arguments)), named)))
-        return to_python(result)
+        plain = list(map(adopt, arguments))
+        named = {
+            name: _by_case_and_source(name, value, plain) or adopt(value)
+            for name, value in options.items()
+        }
+        announce(result := settled(call(plain, named)))
+        return for_python(result)
+
+
+def _by_case_and_source(name: str, option: object, operands: list[Value]) -> Value:
+    """An array of shape (cases, sources) beside evidence with cases, as a number for each."""
+    if getattr(option, "ndim", 0) != 2 or not (cases := cases_of(operands)):
+        return None
+    if len(array := np.asarray(option)) != cases.count or array.dtype.kind not in "iuf":
+        raise EvlangError(
+            f"`{name}` needs numbers with a row for each of {plural(cases.count, 'case')}, "
+            f"not the shape {array.shape}"
+        )
+    columns: list[Value] = [PerCase(finite(column), cases) for column in array.T]
+    names = list(map(label_text, getattr(option, "columns", ())))
+    return dict(zip(names, columns)) if names and not names[0].isdecimal() else columns

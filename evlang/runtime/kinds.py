@@ -228,7 +228,8 @@ Size = Annotated[int, _whole(0)]
 Levels = Annotated[int, _whole(2, _levels)]
 Grain = Levels | Literal["exact"] | None
 Positive = Annotated[float, _number("a number above 0", lambda x: x > 0)]
-Share = Annotated[float, _number("a number from 0 to 1", lambda x: 0 <= x <= 1)]
+SHARE = _number("a number from 0 to 1", lambda x: 0 <= x <= 1)
+Share = Annotated[float, SHARE]
 Data = Annotated[Table, DATA]
 Fields = Annotated[
     dict[str, Value],
@@ -242,6 +243,7 @@ _BY_TYPE: dict[object, Kind[object]] = {
     Sources: SOURCES,
     Table: TABLE,
     Column: LIST,
+    Frame: _instance(Frame, Frame.kind, "Frame"),
     float: _number("a number", lambda x: True),
     int: _whole(-1e15),
     bool: _instance(bool, "`true` or `false`", "bool"),

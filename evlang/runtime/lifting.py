@@ -29,11 +29,12 @@ from evlang.values.carriers import (
     failures_in,
     map_carriers,
 )
-from evlang.values.cases import Cases, nested_cases
+from evlang.values.cases import Cases, UnmatchedKeys, nested_cases
 from evlang.values.columns import objects
 from evlang.values.failures import Failures, collecting, failed
 from evlang.values.merging import assembled, distinct_values, marked
-from evlang.values.value import Value
+from evlang.values.table import Table
+from evlang.values.value import Value, kind_of
 
 Compute = Callable[..., Value]
 Keeps = Callable[..., Sequence[bool]]
@@ -205,3 +206,19 @@ def _shown_to(work: Working | None, cases: Cases) -> Iterator[None]:
         yield
     if work and len(work.items) > before:
         cases.shown(work)
+
+
+def across(name: str, x: Value) -> tuple[Value, Cases]:
+    """The value with all its parts in the same order of cases, and those cases."""
+    if not (found := cases_of(x)):
+        hint = "cases come from `sources s case COLUMN = …`"
+        raise EvlangError(
+            f"`{name}` needs a value with cases, and this is {kind_of(x)} without any",
+            "for a table's row, write `t[KEY]`" if isinstance(x, Table) else hint,
+        )
+    if found.parent:
+        raise UnmatchedKeys(
+            f"`{name}` looks across the cases, but here each case goes through a list of its own",
+            "sum up each case's list first, and look across the results",
+        )
+    return aligned(x, found), found

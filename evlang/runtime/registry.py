@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from evlang.base import working
 from evlang.base.errors import EvlangError, unknown
@@ -50,9 +50,10 @@ class Operator:
     def _defaults(self) -> list[Builtin]:
         first: dict[str, Builtin] = {}
         for method in self.methods:
-            first.setdefault(method.operand.description, method)
+            if not callable(method.may_be_default):
+                first.setdefault(method.operand.description, method)
         # Where none may be the default, any of the methods may have been meant.
-        return [m for m in self.methods if m in first.values() or not m.may_be_default]
+        return [m for m in self.methods if m in first.values() or m.may_be_default is not True]
 
     def candidates(self, name: str | None) -> list[Builtin]:
         """The methods with this name or, without one, the default for each kind of operand."""
@@ -73,6 +74,12 @@ class Operator:
         methods = self.candidates(name)
         for method in methods:
             if method.operand.accepts(operands[0]):
+                if (
+                    name is None
+                    and callable(test := method.may_be_default)
+                    and not test(operands[0])
+                ):
+                    continue
                 if name is None and not method.may_be_default:
                     raise self._choice(operands[0])
                 if work := working.listener.get():
@@ -91,7 +98,7 @@ class Operator:
         return lift(apply, [*operands, *options.values()], keeps)
 
     def is_default(self, method: Builtin) -> bool:
-        return not self.method_first and method.may_be_default and method in self._defaults
+        return not self.method_first and method.may_be_default is True and method in self._defaults
 
     def _choice(self, operand: Value) -> EvlangError:
         methods = [method for method in self.methods if method.operand.accepts(operand)]
@@ -180,9 +187,12 @@ def method(
     source: str = "",
     sees: Sees = Sees.ONE_CASE,
     name: str = "",
-    default: bool = True,
+    default: bool | Callable[[Any], bool] = True,
 ) -> Callable[[F], F]:
-    """The first method registered for a kind of operand is its default, unless it says not."""
+    """The first method registered for a kind of operand is its default, unless it says not.
+
+    One whose `default` is a test is the default only for operands that pass it.
+    """
 
     def register(implementation: F) -> F:
         owner, called = OPERATORS[operator], name or implementation.__name__.rstrip("_")

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from evlang.base.arrays import Array
-from evlang.values.cases import Cases
+from evlang.values.cases import Cases, key_columns
 from evlang.values.columns import Column, Labels, Numbers, column_of, joined, repeated, with_gaps
 from evlang.values.failures import Failures, failed, first_failures
 from evlang.values.labels import LabelSet
@@ -257,7 +257,11 @@ def beside_keys(
     """Rows that belong to the cases at `owner`, between their keys and their notes."""
     if failures:
         columns = _with_notes(columns, failures.notes().pick(owner))
-    return Table({free_name("case", columns): cases.keys.take(owner), **columns})
+    keys = {
+        free_name(name, columns): cells
+        for name, cells in key_columns(cases.keys.take(owner)).items()
+    }
+    return Table({**keys, **columns})
 
 
 def _with_notes(columns: Mapping[str, Column], notes: Labels) -> dict[str, Column]:

@@ -10,7 +10,7 @@ import numpy as np
 from evlang.base.arrays import Array
 from evlang.base.errors import EvlangError, unknown
 from evlang.base.working import Working
-from evlang.values.columns import Column, Numbers, counting, positions_among
+from evlang.values.columns import Column, Compound, Numbers, column_of, counting, positions_among
 from evlang.values.labels import label_text
 
 
@@ -58,6 +58,13 @@ class Cases:
     def position(self, key: object) -> int:
         position = self.keys.find(key)
         if position is None:
+            if isinstance(self.keys, Compound):
+                given = (
+                    Compound({n: column_of([v]) for n, v in key.items()}).text(0)
+                    if isinstance(key, dict)
+                    else label_text(key)
+                )
+                raise EvlangError(f"unknown case `{given}`", f"the first is `{self.keys.text(0)}`")
             some = self.keys.take(np.arange(min(self.count, 1000)))
             raise unknown("case", label_text(key), map(label_text, some))
         return position
@@ -105,4 +112,4 @@ def nested_cases() -> EvlangError:
 
 
 def key_columns(keys: Column) -> Mapping[str, Column]:
-    return {"case": keys}
+    return keys.parts if isinstance(keys, Compound) else {"case": keys}

@@ -14,6 +14,7 @@ from evlang.base.arrays import Array, runs, starts_of
 from evlang.values.carriers import Cased, CaseRows, PerCase, as_column, cases_of, each, taken
 from evlang.values.cases import Cases
 from evlang.values.columns import Intervals, Labels, Numbers, Strays, repeated
+from evlang.values.failures import failed
 from evlang.values.table import Table, free_name, stacked
 from evlang.values.value import Value
 
@@ -96,6 +97,16 @@ class CaseList(_EndToEnd):
 
     def listed(self) -> CaseList:
         return self
+
+    def to_numpy(self) -> Array:
+        """Shape (cases, items) for lists of numbers, with NaN where a case has fewer or failed."""
+        if not (isinstance(self.items, PerCase) and isinstance(self.items.column, Numbers)):
+            return super().to_numpy()
+        filled = np.arange(self.counts.max()) < self.counts[:, None]
+        array = np.full(filled.shape, np.nan)
+        array[filled] = self.items.column.values
+        array[failed(self.failures, self.count)] = np.nan
+        return array
 
     def shapes(self) -> Array | None:
         """Short lists of one length can be a plain list of values with cases."""

@@ -25,6 +25,7 @@ from evlang.values.columns import (
     is_interval,
     joined,
     joint_codes,
+    objects,
     repeated,
 )
 from evlang.values.dates import dated
@@ -51,13 +52,16 @@ class Structure(Object):
         """The rows for JSON, where they differ."""
         return self.rows()
 
-    def source(self) -> str | None:
-        """The text to print in place of the rows, for values that read better as code."""
-        return None
-
     def to_dict(self) -> dict[Any, Any]:
         """The columns as NumPy arrays. A missing number is NaN; an interval is a row of two."""
         return {name: column.to_numpy() for name, column in self.rows().columns.items()}
+
+    def to_numpy(self) -> Array:
+        """Shape (rows, columns): floats if all cells are numbers, and else Python's objects."""
+        columns = list(self.rows().columns.values())
+        if all(isinstance(column, Numbers) for column in columns):
+            return np.array([column.to_numpy() for column in columns]).T
+        return np.array([objects(column.tolist()) for column in columns]).T
 
     def to_pandas(self) -> Any:
         """The rows as a pandas DataFrame."""

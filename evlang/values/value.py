@@ -12,6 +12,10 @@ class Object:
     kind: ClassVar[str]
     """How an error message calls it."""
 
+    def source(self) -> str | None:
+        """The text to print, for values that read better as code."""
+        return None
+
 
 Value: TypeAlias = float | str | bool | Sequence["Value"] | Mapping[str, "Value"] | Object | None
 """None is `*`. At run time a sequence is always a list, and a mapping a dict."""

@@ -43,6 +43,11 @@ def doubts(size, left_out):
     return "[" + ", ".join(spread(size, [out, -1]) for out in left_out) + "]"
 
 
+def network(count, lines):
+    names = ", ".join(f"x{i}" for i in range(count))
+    return f"frame {names} = {{0, 1}}\nnetwork N = {{\n" + "\n".join(lines) + "\n}\n"
+
+
 def table(rows):
     names = [*(f"c{i}" for i in range(len(rows[0]) - 1)), "d"]
     lines = ("| " + " | ".join(map(str, row)) + " |\n" for row in [names, *rows])
@@ -85,6 +90,22 @@ PAST = {
     "LEVELS": SAMPLES + "discretize(offers, 1e12)",
     "FUZZY_TERMS": SAMPLES + "learn fuzzy birds with terms = 50000",
     "POINTS": SAMPLES + "defuzzify(mass on risk {low: 1}, points = 1e12)",
+    "RULES": "table t decision y = {(text(c)): [0, c] for c in range(1, 12)}"
+" |> extend(y = [1, 2])\nlearn brb t",
+    "TRAINING": "xs = range(1, 20000)\n"
+"table t decision y = {(text(c)): sin(c * xs) for c in range(1, 10)}"
+    " |> extend(y = xs)\nlearn brb t with terms = 2",
+    "WORLDS": network(20, [f"x{i} != x{j} with belief = 0.5" for i in range(20) for j in range(i)]),
+    "CLIQUE_PAIRS": network(
+        8,
+        [
+            f"if x{i} == x{j} then x{(i + j) % 8} is 1 with belief = [0.2, 0.7]"
+            for i in range(8)
+            for j in range(i)
+        ],
+    )
+    + "marginal(N, x0)",
+    "DRAWN": network(400, [f"x{i} is 1" for i in range(400)]) + "plot(N)",
     "DPI": "plot([1, 2], dpi = 1e6)",
     "STRUCTURE": SAMPLES + RULES + "\nstructure(R, {rain: 10})",
 }

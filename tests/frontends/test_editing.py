@@ -7,6 +7,7 @@ from pygments.lexers import get_lexer_by_name, get_lexer_for_filename
 from pygments.token import Comment, Error, Keyword, Name, Number, String
 
 from evlang.frontends.completion import EvlangCompleter
+from evlang.frontends.console import Console
 from evlang.frontends.reference import entries
 from evlang.frontends.repl import COMMANDS
 from evlang.frontends.topics import SAMPLES
@@ -86,3 +87,24 @@ def test_the_lexer_keeps_every_character():
     tokens = list(get_lexer_by_name("evlang").get_tokens(text))
     assert "".join(word for _, word in tokens) == text
     assert not [word for kind, word in tokens if kind is Error]
+
+
+def test_digits_a_function_s_text_and_redefinitions(capsys):
+    from evlang.frontends.repl import Repl, _is_incomplete
+
+    repl = Repl(Console())
+    for entry in [
+        ":digits 2",
+        "1 / 3",
+        "def f(x) =\n  x + 1",
+        "def g(x) = f(x)",
+        "f",
+        "def f(x) = x",
+        "cso(1)",
+    ]:
+        repl.enter(entry)
+    out, err = capsys.readouterr()
+    assert out == "0.33\ndef f(x) =\n  x + 1\n"
+    assert "`g` still uses the old `f`" in err
+    assert "did you mean `cos`?" in err
+    assert _is_incomplete("def f(x) =")

@@ -17,8 +17,8 @@ from evlang.runtime.calls import ALL_CASES
 BUILTINS = [*FUNCTIONS.values(), *(m for operator in OPERATORS.values() for m in operator.methods)]
 # The others look across cases on purpose, or cannot take a file for each.
 LIFTED = [b for b in BUILTINS if b.sees is not ALL_CASES and not b.uses_files]
-OWN_CASES = {"evidence"}
-"""These make cases of a table's rows, which cannot stand inside other cases."""
+OWN_CASES = {"evidence", "random"}
+"""These make cases of their own, which cannot stand inside other cases."""
 
 VARYING = """
     s
@@ -50,6 +50,8 @@ VARYING = """
     head(flu, len(s) + 3)
     extend(river, ammonia = s[1].a)
     {rain: 100 * (combine s).a}
+    {Starts: ["yes", "no", "maybe"][len(s)]}
+    {Starts: mass on Starts {yes: s[1].a, *: rest}}
     ["belief", "score", "nothing"][len(s)]
     if s[1].a > 0.3 then 2 else [1, 2]
 """.strip().split("\n    ")

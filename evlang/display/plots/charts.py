@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from evlang.base import limits
 from evlang.base.arrays import Array
 from evlang.base.errors import EvlangError, nearest, unknown
 from evlang.display.describe import as_table
-from evlang.display.plots.kinds import Chart, Lines, Panels, Ranges
+from evlang.display.plots.kinds import Chart, Graph, Lines, Panels, Ranges
 from evlang.display.plots.tabular import (
     MOST_BARS,
     bars,
@@ -29,12 +30,13 @@ from evlang.engine.evidence.sources import Sources
 from evlang.engine.fuzzy.rules import Rules
 from evlang.engine.fuzzy.terms import Fuzzy, Term
 from evlang.engine.models import Answers
+from evlang.engine.networks.network import Network
 from evlang.engine.rough.filling import Filled, Filler, Growth
 from evlang.values.carriers import PerCase, beside_keys, cases_of
 from evlang.values.cases import Cases, key_columns
 from evlang.values.columns import Labels, Numbers
 from evlang.values.failures import failed
-from evlang.values.labels import label_text, match
+from evlang.values.labels import LabelSet, label_text, match
 from evlang.values.ordering import is_dated
 from evlang.values.table import Table
 from evlang.values.value import Value, kind_of
@@ -94,6 +96,8 @@ def _chart(value: Value) -> Chart:
         return _terms(Fuzzy("x", low, high, {value.source(): value}))
     if isinstance(value, Fuzzy):
         return _terms(value)
+    if isinstance(value, Network):
+        return _graph(value)
     if isinstance(value, Rules):
         variables = [v for v in (*value.inputs.values(), value.output) if isinstance(v, Fuzzy)]
         if variables:
@@ -206,12 +210,47 @@ def _answers(table: Table, numbers: dict[str, Array], subject: Answers) -> Chart
             verdicts,
             series_columns(table, when, but=[*verdicts, subject.worst, "note"]),
         )
-    if answer in numbers and not supports:
+    if answer in numbers and (not supports or "least" in numbers):
         return bars(table.keys, {answer: numbers[answer]}, x_name=answer)
+    if subject.bounds and len(table) > MOST_BARS:
+        return bars(table.keys, {name: numbers[name] for name in subject.bounds}, x_name="utility")
     if not supports or len(table) > MOST_BARS:
         return counts(table, verdicts)
     pairs = zip(*(column_texts(table.columns[name], 4) for name in (answer, verdicts[-1])))
     texts = [grade if grade == worst else f"{grade} (worst {worst})" for grade, worst in pairs]
     labels = Labels.of([f"{key}: {text}" for key, text in zip(column_texts(table.keys, 4), texts)])
     series = {name: numbers[name] for name in supports}
-    return bars(labels, series, not any((v < 0).any() for v in series.values()), x_name="support")
+    if not subject.bounds:
+        return bars(
+            labels, series, not any((v < 0).any() for v in series.values()), x_name="support"
+        )
+    low, high, middle = (numbers[name] for name in subject.bounds)
+    series["unassigned"], span = (
+        1 - np.sum([*series.values()], axis=0),
+        (min(0, low.min()), max(1, high.max())),
+    )
+    utilities = Ranges(
+        column_texts(table.keys, 4),
+        low,
+        high,
+        middle,
+        ("least", "most", "utility"),
+        span,
+        x_name="utility",
+    )
+    return Panels([bars(labels, series, True, x_name="belief"), utilities])
+
+
+def _graph(network: Network) -> Graph:
+    limits.require(
+        len(network.frames),
+        limits.DRAWN,
+        "variables to draw",
+        "print the network, for a table of its lines",
+    )
+    links: dict[tuple[str, ...], list[str]] = {}
+    for line in network.rows():
+        names = line["variables"]
+        assert isinstance(names, LabelSet)
+        links.setdefault(tuple(sorted(map(label_text, names))), []).append(label_text(line["line"]))
+    return Graph(links)

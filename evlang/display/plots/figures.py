@@ -8,13 +8,15 @@ import threading
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from evlang.base.errors import EvlangError
 from evlang.base.notes import notify
-from evlang.display.plots.kinds import Bars, Chart, Heat, Lines, Look, Panels, Ranges
+from evlang.display.plots.kinds import Bars, Chart, Graph, Heat, Lines, Look, Panels, Ranges
+from evlang.display.plots.layout import spread_out_graph
 from evlang.display.spelling import harmless
 from evlang.files.paths import File
 
@@ -115,12 +117,16 @@ def _draw(axes: Axes, chart: Chart) -> None:
         _lines(axes, chart)
     elif isinstance(chart, Heat):
         _heat(axes, chart)
+    elif isinstance(chart, Graph):
+        _graph(axes, chart)
     axes.set(
         title=harmless(chart.title), xlabel=harmless(chart.x_name), ylabel=harmless(chart.y_name)
     )
 
 
 def _height(chart: Chart) -> float:
+    if isinstance(chart, Graph):
+        return min(12, 3 + len(chart.links) / 4)
     if isinstance(chart, Bars):
         return min(
             14, 1.1 + len(chart.labels) * (0.3 if chart.stacked else 0.2 + 0.09 * len(chart.series))
@@ -141,11 +147,11 @@ def _categories(axes: Axes, labels: list[str]) -> None:
 
 def _ranges(axes: Axes, chart: Ranges) -> None:
     rows = np.arange(len(chart.labels))
-    belief = axes.barh(rows, chart.low, 0.55, color=_COLOURS[0])
+    belief = axes.barh(rows, chart.low - chart.span[0], 0.55, chart.span[0], color=_COLOURS[0])
     doubt = axes.barh(rows, chart.high - chart.low, 0.55, chart.low, color="#b3d5e8")
     (point,) = axes.plot(chart.point, rows, "o", color=_COLOURS[4], clip_on=False)
     _categories(axes, chart.labels)
-    axes.set_xlim(0, 1)
+    axes.set_xlim(*chart.span)
     _legend(
         axes, [belief, doubt, point], [chart.legend[0], f"up to {chart.legend[1]}", chart.legend[2]]
     )
@@ -228,3 +234,24 @@ def _heat(axes: Axes, chart: Heat) -> None:
     for values, set_ticks in ((chart.x, axes.set_xticks), (chart.y, axes.set_yticks)):
         places = np.arange(0, len(values), -(-len(values) // 11))
         set_ticks(places, [f"{value:.4g}" for value in values[places]])
+
+
+def _graph(axes: Axes, chart: Graph) -> None:
+    names = list(dict.fromkeys(chain.from_iterable(chart.links)))
+    edges = np.array(
+        [
+            (names.index(name), link)
+            for link, group in enumerate(chart.links, len(names))
+            for name in group
+        ]
+    )
+    places, size = spread_out_graph(edges), 9 if len(names) <= 20 else 5
+    axes.plot(*places[edges].T, color="#999999", linewidth=1)
+    boxes = [("round", "#b3d5e8")] * len(names) + [("square", "#f7e0ad")] * len(chart.links)
+    for (x, y), text, (shape, colour) in zip(
+        places, [*names, *map(", ".join, chart.links.values())], boxes
+    ):
+        box = {"boxstyle": shape, "facecolor": colour, "edgecolor": "none"}
+        axes.text(x, y, harmless(text), ha="center", va="center", fontsize=size, bbox=box)
+    axes.margins(0.1)
+    axes.set_axis_off()

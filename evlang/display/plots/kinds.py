@@ -32,6 +32,7 @@ class Ranges(Chart):
     high: Array
     point: Array
     legend: tuple[str, str, str] = ("belief", "plausibility", "pignistic")
+    span: tuple[float, float] = (0, 1)
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,13 @@ class Heat(Chart):
     y: Array
     values: Array
     name: str
+
+
+@dataclass(frozen=True)
+class Graph(Chart):
+    """Variables, and the lines of a network that are about each group of them."""
+
+    links: dict[tuple[str, ...], list[str]]
 
 
 @dataclass(frozen=True)

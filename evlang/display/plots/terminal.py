@@ -7,7 +7,7 @@ from operator import mul
 
 import numpy as np
 
-from evlang.display.plots.kinds import Bars, Chart, Heat, Lines, Look, Panels, Ranges
+from evlang.display.plots.kinds import Bars, Chart, Graph, Heat, Lines, Look, Panels, Ranges
 from evlang.display.spelling import harmless, number
 from evlang.display.text import padded
 from evlang.values.columns import Labels
@@ -43,6 +43,13 @@ def draw(chart: Chart) -> str:
         lines += _stacks(chart) if chart.stacked else _bars(chart)
     elif isinstance(chart, Lines):
         lines += _lines(chart)
+    elif isinstance(chart, Graph):
+        names = _names(
+            [f"line{'s' * (len(own) > 1)} {', '.join(own)}" for own in chart.links.values()]
+        )
+        lines += [
+            f"{name} │ {harmless(' ─ '.join(group))}" for name, group in zip(names, chart.links)
+        ]
     elif isinstance(chart, Heat):
         lines += _heat(chart)
     return "\n".join(line.rstrip() for line in lines)
@@ -60,14 +67,17 @@ def _ranges(chart: Ranges) -> list[str]:
     *names, margin = _names([*chart.labels, ""])
     lines = []
     for name, low, high, point in zip(names, chart.low, chart.high, chart.point):
-        sure, possible = round(low * _WIDTH), round(high * _WIDTH)
+        start, end, middle = (
+            (x - chart.span[0]) / np.ptp(chart.span) * _WIDTH for x in (low, high, point)
+        )
+        sure, possible = round(start), round(end)
         cells = list(("█" * sure + "░" * (possible - sure)).ljust(_WIDTH))
         if possible > sure:
-            cells[min(max(round(point * _WIDTH - 0.5), sure), possible - 1)] = "●"
+            cells[min(max(round(middle - 0.5), sure), possible - 1)] = "●"
         lines.append(f"{name} │{''.join(cells)}│ {low:.3f} to {high:.3f}")
     return [
         *lines,
-        f"{margin} 0{' ' * _WIDTH}1",
+        f"{margin} {chart.span[0]:<{_WIDTH + 1}.4g}{chart.span[1]:.4g}",
         f"{margin}  {_legend('█░●', list(chart.legend))}",
     ]
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from evlang.base import working
 from evlang.base.arrays import CACHE, TIE, Array, ratio, slices
 from evlang.base.errors import EvlangError, NoAnswer
+from evlang.engine.classifiers.common import Classifier
 from evlang.engine.decision.selection import measurements
 from evlang.engine.evidence import sets as bits
 from evlang.engine.evidence.decision import class_probabilities
@@ -17,14 +17,9 @@ from evlang.engine.evidence.sources import Sources
 from evlang.engine.evidence.storage import Masses, Sparse, build, stack
 from evlang.engine.fuzzy.terms import trapezoid_membership
 from evlang.engine.models import (
-    Model,
     Remarks,
-    answers,
     classes_of,
-    decide,
     input_columns,
-    shown_row,
-    support_columns,
 )
 from evlang.values.cases import Cases
 from evlang.values.columns import Labels, Numbers
@@ -32,8 +27,7 @@ from evlang.values.failures import Failures
 from evlang.values.table import Table
 
 
-class Classifier(Model):
-    kind = "a learned classifier"
+class Shapes(Classifier):
     parameter_names: tuple[str, ...]
 
     def __init__(self, table: Table) -> None:
@@ -116,15 +110,8 @@ class Classifier(Model):
         for name, values, parameters in zip(self.names, columns, self.parameters):
             remarks.add(np.isnan(values), f"no reading for {name}")
             remarks.add(self.far(values, parameters[:, :, None]), f"{name} is far from every class")
-        if (work := working.listener.get()) and len(data):
-            row = np.array([shown_row(work, data)])
-            if not far[row[0]]:
-                work.show("The evidence of each column", self.evidence(data.take(row), None))
-        clash = supports.sum(axis=0) == 0
-        remarks.add(clash, "the columns are in total conflict")
-        prediction = decide(self.frame, supports, clash, remarks)
-        columns_of_support = support_columns(self.frame, supports, clash)
-        return answers(data, read, {"prediction": prediction}, columns_of_support, remarks)
+        self.show_evidence(data, "The evidence of each column", far)
+        return self.predictions(data, read, supports, remarks, np.zeros(len(data), bool), "columns")
 
 
 def _consonant(shares: Array) -> Masses:
@@ -137,7 +124,7 @@ def _consonant(shares: Array) -> Masses:
     return build(size, count, np.tile(np.arange(count), size + 1), sets, values)
 
 
-class Triangular(Classifier):
+class Triangular(Shapes):
     parameter_names = ("minimum", "mean", "maximum")
 
     def fit(self, values: Array, classes: Array, counts: Array) -> Array:
@@ -172,7 +159,7 @@ def _log_densities(values: Array, mean: Array, sigma: Array) -> Array:
     return np.asarray(logs - logs.max(axis=0))
 
 
-class Gaussian(Classifier):
+class Gaussian(Shapes):
     parameter_names = ("mean", "deviation")
 
     def fit(self, values: Array, classes: Array, counts: Array) -> Array:

@@ -105,14 +105,28 @@ def _comparisons(names: list[str], pairs: Table) -> Array:
                 i, j = (names.index(match(x, names) or "") for x in (label, header))
                 matrix[i, j] = _judgement(cell, pairs.cell(row, header))
     matrix = np.where(np.isnan(matrix), 1 / matrix.T, matrix)
-    for i, j in np.argwhere(
-        ~(abs(matrix * matrix.T - 1) <= 0.05)
-    ).tolist():  # 0.33 may stand for 1/3
+    for i, j in np.argwhere(abs(matrix * matrix.T - 1) > 0.05).tolist():  # 0.33 may stand for 1/3
         raise EvlangError(
-            f"the comparisons of `{names[i]}` and `{names[j]}` are missing or not reciprocal",
+            f"the comparisons of `{names[i]}` and `{names[j]}` are not reciprocal",
             "write one of the two and leave the other empty",
         )
-    return matrix
+    return _completed(names, matrix)
+
+
+def _completed(names: list[str], matrix: Array) -> Array:
+    """A missing comparison is the ratio of the weights that fit the others best, in logarithms."""
+    known = ~np.isnan(matrix)
+    reached = known[0]
+    for _ in names:
+        reached = known[reached].any(axis=0)
+    if not reached.all():
+        raise EvlangError(
+            f"no chain of comparisons leads from `{names[0]}` to `{names[reached.argmin()]}`",
+            "compare two criteria across the gap",
+        )
+    laplacian = np.diag(known.sum(axis=1)) - known + 1
+    logs = np.linalg.solve(laplacian, np.nansum(np.log(matrix), axis=1))
+    return np.where(known, matrix, np.exp(logs[:, None] - logs))
 
 
 def _judgement(cell: object, where: str) -> float:

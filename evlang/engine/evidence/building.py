@@ -14,11 +14,19 @@ from evlang.engine.evidence.frame import Frame
 from evlang.engine.evidence.layout import Layout
 from evlang.engine.evidence.mass import Mass
 from evlang.engine.evidence.sources import Sources
-from evlang.engine.evidence.storage import Dense, Masses, from_matrix, require_dense, suits_dense
+from evlang.engine.evidence.storage import (
+    Dense,
+    Masses,
+    Singles,
+    from_matrix,
+    require_dense,
+    suits_dense,
+)
 from evlang.values.carriers import PerCase, cases_of
 from evlang.values.cases import Cases
 from evlang.values.columns import Numbers
 from evlang.values.failures import fail
+from evlang.values.labels import label_text
 from evlang.values.value import Object, Value, is_number, kind_of
 
 REST = Object()
@@ -52,6 +60,7 @@ def faults(
         if total < 1:
             place = "`*: rest`" if keyword.startswith("mass") else "it under `*`"
             hint = f"add {place} to leave {1 - total:.10g} undecided, or write `{keyword}`"
+            hint += " or `incomplete`" * (keyword == "normalized")
         return EvlangError(f"the masses{whose(row)} sum to {total:.10g}, not 1", hint)
 
     found: list[Fault] = []
@@ -90,15 +99,22 @@ def vacuous_where(masses: Masses, lost: Array) -> Masses:
 
 
 def mass_from_entries(
-    frame: Frame, entries: Sequence[tuple[int, Value]], name: str = "", normalized: bool = False
+    frame: Frame,
+    entries: Sequence[tuple[int, Value]],
+    name: str = "",
+    normalized: bool = False,
+    adding: bool = False,
 ) -> Mass:
-    """A mass from (set, mass) pairs. A mass may be a number for each case, or REST."""
+    """A mass from (set, mass) pairs. A mass may be a number for each case, or REST.
+
+    With `adding`, a set may come several times.
+    """
     masks = [mask for mask, _ in entries]
-    if len(set(masks)) < len(masks):
+    if (repeats := len(set(masks)) < len(masks)) and not adding:
         twice = next(mask for mask in masks if masks.count(mask) > 1)
         raise EvlangError(f"the set `{frame.spell(twice)}` is written twice", "give it one mass")
     amounts = [amount for _, amount in entries]
-    if frame.size <= 5 and (plain := _plainly_right(frame, masks, amounts)):
+    if frame.size <= 5 and not repeats and (plain := _plainly_right(frame, masks, amounts)):
         return plain
     cases = cases_of(amounts)
     values, rests = np.zeros((len(masks), cases.count if cases else 1)), []
@@ -117,7 +133,18 @@ def mass_from_entries(
     if rests:
         rest = 1 - values.sum(axis=0) if cases else np.array([_decimal_rest(values[:, 0].tolist())])
         values[rests[0]] = np.where(rest > DUST / 2, rest, 0)
-    masses = from_matrix(frame.size, masks, values)
+    if repeats:
+        sums: dict[int, Array] = {}
+        for mask, row in zip(masks, values):
+            sums[mask] = sums[mask] + row if mask in sums else row
+        masks, values = list(sums), np.array(list(sums.values()))
+    return checked_mass(frame, from_matrix(frame.size, masks, values), cases, name, normalized)
+
+
+def checked_mass(
+    frame: Frame, masses: Masses, cases: Cases | None, name: str, normalized: bool
+) -> Mass:
+    """A case whose masses are wrong fails."""
     whose = f" of `{name}`" if name else ""
     keyword = f"mass {name} normalized = …" if name else "mass normalized {…}"
     lost = np.zeros(masses.count, bool)
@@ -151,7 +178,7 @@ def _decimal_rest(masses: list[float]) -> float:
 
 
 def mass_from_array(frame: Frame, given: object, normalized: bool) -> Mass:
-    array = _numbers(frame, given, (1, 2), "(2**n,) or (cases, 2**n)")
+    array = _subset_masses(frame, given, (1, 2), "(2**n,) or (cases, 2**n)")
     cases = Cases(len(array)) if array.ndim == 2 else None
     masses = _stored(frame, array.reshape(-1, 1, array.shape[-1]))
 
@@ -162,7 +189,7 @@ def mass_from_array(frame: Frame, given: object, normalized: bool) -> Mass:
 
 
 def sources_from_array(frame: Frame, given: object, normalized: bool) -> Sources:
-    array = _numbers(frame, given, (2, 3), "(sources, 2**n) or (cases, sources, 2**n)")
+    array = _subset_masses(frame, given, (2, 3), "(sources, 2**n) or (cases, sources, 2**n)")
     cases = Cases(len(array)) if array.ndim == 3 else None
     array = array.reshape(-1, *array.shape[-2:])
     count, width, _ = array.shape
@@ -174,25 +201,52 @@ def sources_from_array(frame: Frame, given: object, normalized: bool) -> Sources
     return Sources(frame, masses, Layout(np.full(count, width)), cases)
 
 
-def _numbers(frame: Frame, given: object, ranks: tuple[int, int], shapes: str) -> Array:
+def sources_from_probabilities(frame: Frame, given: object, normalized: bool) -> Sources:
+    shapes = f"(samples, classes) or (samples, sources, classes), with {frame.size} classes"
+    if hasattr(given, "columns") and set(names := list(map(label_text, given.columns))) == set(
+        frame.names
+    ):
+        given = np.asarray(given)[:, list(map(names.index, frame.names))]
+    array = _numbers(given, (2, 3), frame.size, shapes)
+    count, width, size = (array := array.reshape(len(array), -1, frame.size)).shape
+    values = np.empty((size + 2, width, count))
+    values[0] = values[-1] = 0
+    _transpose(array, values[1:-1])
+    singles = Singles(size, values.reshape(size + 2, -1))
+
+    def whose(row: int) -> str:
+        return f" of source {row // count + 1}" * (width > 1) + f" in sample {row % count + 1}"
+
+    masses = checked(singles if size > 2 else singles.dense(), normalized, whose, "normalized=True")
+    return Sources(frame, masses, Layout(np.full(count, width)), Cases(count))
+
+
+def _subset_masses(frame: Frame, given: object, ranks: tuple[int, int], shapes: str) -> Array:
+    require_dense(frame.size, 1)
+    return _numbers(given, ranks, 2**frame.size, f"{shapes}, where 2**n = {2**frame.size}")
+
+
+def _numbers(given: object, ranks: tuple[int, int], last: int, shapes: str) -> Array:
     try:
         array = np.asarray(given, float)
     except (TypeError, ValueError) as error:
         raise EvlangError(f"expected an array of masses with shape {shapes}") from error
-    require_dense(frame.size, 1)
-    if array.ndim not in ranks or array.shape[-1] != 2**frame.size or not array.size:
-        raise EvlangError(
-            f"expected masses with shape {shapes}, where 2**n = {2**frame.size}, not {array.shape}"
-        )
+    if array.ndim not in ranks or array.shape[-1] != last or not array.size:
+        raise EvlangError(f"expected masses with shape {shapes}, not {array.shape}")
     return array
 
 
+def _transpose(array: Array, into: Array) -> None:
+    """A cacheful at a time."""
+    for cases in slices(len(array), array[0].size):
+        into[:, :, cases] = array[cases].T
+
+
 def _stored(frame: Frame, array: Array) -> Masses:
-    """A private copy of (cases, sources, sets), transposed a cacheful at a time."""
+    """A private copy of (cases, sources, sets)."""
     count, width, sets = array.shape
     values = np.empty((sets, width, count))
-    for cases in slices(count, width * sets):
-        values[:, :, cases] = array[cases].T
+    _transpose(array, values)
     masses = Dense(frame.size, values.reshape(sets, -1))
     if frame.size <= 5 or suits_dense(frame.size, masses.count, int(np.count_nonzero(values))):
         return masses

@@ -11,10 +11,10 @@ import numpy as np
 
 from evlang.base import limits
 from evlang.base.arrays import ROUNDOFF, Array, slices
-from evlang.engine.evidence.lattice import Lattice, PowerSet, closure
+from evlang.engine.evidence.lattice import Fan, Lattice, PowerSet, closure
 from evlang.engine.evidence.layout import Block
-from evlang.engine.evidence.products import Crowded, dense_product, sparse_product
-from evlang.engine.evidence.storage import Dense, Masses, stack
+from evlang.engine.evidence.products import Crowded, dense_product, singles_product, sparse_product
+from evlang.engine.evidence.storage import Dense, Masses, Singles, stack
 
 _MEMORY = 2**20
 """How many commonalities to hold at a time."""
@@ -39,6 +39,13 @@ def conjoin(block: Block) -> Conjunction:
     masses = block.masses
     if isinstance(masses, Dense):
         return _on_lattice(block, PowerSet(masses.size))
+    if isinstance(masses, Singles):
+        with suppress(FloatingPointError), np.errstate(under="raise"):
+            product = singles_product(block)
+            product = product.copy() if block.width == block.copies == 1 else product
+            product[0] = 0
+            return _summed(block, masses.with_values(product), np.ones(block.cases))
+        return _on_lattice(block, Fan(masses.size))
     if masses.count >= 16 and (few := closure(masses, 256)):
         return _on_lattice(block, few)
     if masses.size > limits.DENSE_HYPOTHESES:
@@ -80,7 +87,7 @@ def unnormalized(block: Block, conflict_to: int = 0) -> Masses:
 def _summed(block: Block, masses: Masses, scale: Array) -> Conjunction:
     total = masses.total(masses.values)
     rounding = np.full(block.cases, 8 * ROUNDOFF * block.width * block.copies)
-    return Conjunction(masses.normalized(), total * scale, rounding)
+    return Conjunction(masses.normalized(total), total * scale, rounding)
 
 
 def _stacked(parts: Iterable[Conjunction]) -> Conjunction:

@@ -84,8 +84,10 @@ class Frame(Structure):
         """For each column of flags, the one hypothesis chosen, or else the set of them or `*`."""
         labels: list[Value] = list(self.hypotheses)
         codes = np.zeros(chosen.shape[1], np.intp)
-        for position in range(1, self.size):
+        for position in range(1, self.size) if self.size <= 32 else ():
             codes += position * chosen[position]
+        if self.size > 32:
+            codes = chosen.argmax(axis=0)
         tied = np.flatnonzero(chosen.sum(axis=0) != 1)
         codes[tied] = -1
         if ties and len(tied):

@@ -15,7 +15,7 @@ from evlang.base import limits
 from evlang.base.arrays import Array
 from evlang.base.errors import LimitError
 from evlang.engine.evidence import sets as bits
-from evlang.engine.evidence.storage import Dense, Masses, from_matrix, to_matrix
+from evlang.engine.evidence.storage import Dense, Masses, Singles, from_matrix, to_matrix
 
 
 class Lattice:
@@ -96,6 +96,43 @@ class PowerSet(Lattice):
         return 1.0 - 2 * (np.bitwise_count(np.arange(self.count)) & 1)
 
 
+class Fan(Lattice):
+    """The empty set, the single hypotheses and the frame."""
+
+    def __init__(self, size: int) -> None:
+        self.size, self.count, self.depth = size, size + 2, 4
+        self.masks = bits.decode(bits.singles(size)[:, :, 0])
+
+    def load(self, masses: Masses) -> Array:
+        return (
+            masses.values
+            if isinstance(masses, Singles)
+            else to_matrix(masses, bits.singles(self.size)[:, :, 0])
+        )
+
+    def store(self, values: Array) -> Masses:
+        return Singles(self.size, values)
+
+    def transform(self, name: str, values: Array) -> Array:
+        result = values.copy()
+        if name == "below":
+            result[1:-1] += values[0]
+            result[-1] = values.sum(axis=0)
+            return result
+        sign = -1 if name == "mobius" else 1
+        result[1:-1] += sign * values[-1]
+        result[0] += (
+            sign * values[1:-1].sum(axis=0) + (1 if name == "above" else self.size - 1) * values[-1]
+        )
+        return result
+
+    def largest_spill(self, q: Array) -> Array:
+        return np.asarray(q.sum(axis=0) + (self.size - 2) * q[-1])
+
+    def empty_row(self) -> Array:
+        return np.array([1.0, *[-1.0] * self.size, self.size - 1])
+
+
 class Closure(Lattice):
     def __init__(self, size: int, masks: list[int]) -> None:
         self.size, self.masks, self.count = size, masks, len(masks)
@@ -139,6 +176,8 @@ def closure(masses: Masses, most: int) -> Closure | None:
 
 
 def smallest_lattice(masses: Masses) -> Lattice:
+    if isinstance(masses, Singles):
+        return Fan(masses.size)
     if masses.size > 5 and (few := closure(masses, min(2**masses.size // 4, limits.CLOSURE))):
         return few
     if masses.size > limits.DENSE_HYPOTHESES:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -109,6 +109,17 @@ class Layout:
     def grids(self, per_row: Array) -> list[Array]:
         ends = np.cumsum([width * size for width, size in self.groups])
         return [rows.reshape(g) for rows, g in zip(np.split(per_row, ends[:-1]), self.groups)]
+
+    def per_block(self, per_row: Array) -> Callable[[Block], Array]:
+        """Gives the numbers for the rows of each block, when called on the blocks in their
+        order."""
+        grids = dict(zip(dict(self.groups), self.grids(per_row)))
+
+        def take(block: Block) -> Array:
+            own, grids[block.width] = np.hsplit(grids[block.width], [block.cases])
+            return own.ravel()
+
+        return take
 
     def reduce(self, operation: np.ufunc, per_row: Array) -> Array:
         """One number for each case, from those of its sources."""

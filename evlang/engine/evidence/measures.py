@@ -9,7 +9,7 @@ from evlang.engine.evidence import sets as bits
 from evlang.engine.evidence.lattice import PowerSet
 from evlang.engine.evidence.layout import Block
 from evlang.engine.evidence.products import pair_up
-from evlang.engine.evidence.storage import Dense, Masses
+from evlang.engine.evidence.storage import Dense, Masses, Singles
 
 LN2 = float(np.log(2))
 
@@ -88,6 +88,11 @@ def distance(a: Masses, b: Masses) -> Array:
     difference = a.minus(b)
     if isinstance(difference, Dense):
         square = _dense_square(difference)
+    elif isinstance(difference, Singles):  # only the frame overlaps with another set
+        values = difference.values
+        square = np.einsum("sr,sr->r", values, values) + 2 / a.size * values[-1] * values[1:-1].sum(
+            axis=0
+        )
     else:
         d, square = difference.sparse(), np.zeros(a.count)
         for i, j in pair_up(d, d):

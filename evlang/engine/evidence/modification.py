@@ -28,7 +28,7 @@ def add_base(m: Masses, base: Array) -> Masses:
 
 def discount(m: Masses, rate: Array) -> Masses:
     """Shafer 1976."""
-    return m.scaled(1 - rate).plus_at(2**m.size - 1, rate)
+    return m.scaled_plus(1 - rate, rate)
 
 
 def discount_context(m: Masses, context: int, reliability: Array) -> Masses:

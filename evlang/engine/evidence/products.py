@@ -86,6 +86,26 @@ def _halve(a: Array, b: Array) -> Array:
     return np.concatenate([parts[0] + parts[1], parts[2]])
 
 
+def singles_product(block: Block) -> Array:
+    """The same on `Singles`, in closed form, with no guard against underflow."""
+    return _fold(
+        block.masses.values,
+        block,
+        lambda part, rows: part[:, rows],
+        _singles_met,
+        lambda part: False,
+    )
+
+
+def _singles_met(a: Array, b: Array) -> Array:
+    """A hypothesis is left where both sets are it or the frame, but not both the frame."""
+    both = b + b[-1]
+    both *= a
+    both += a[-1] * b
+    both[-1] = a[-1] * b[-1]
+    return np.asarray(both)
+
+
 def _fold(
     rows: Rows,
     block: Block,

@@ -36,6 +36,11 @@ def power_set(size: int) -> Array:
     return np.arange(2**size, dtype=np.uint64).reshape(1, -1, 1)
 
 
+@lru_cache(maxsize=8)
+def singles(size: int) -> Array:
+    return encode([0, *(1 << place for place in range(size)), 2**size - 1], size)[:, :, None]
+
+
 def meeting(sets: Array, mask: int) -> Array:
     """Which sets share a member with this one."""
     return np.asarray((sets & like(mask, sets)).any(axis=0))

@@ -140,7 +140,7 @@ class Sources(Ragged):
         return self.layout.spread(1 / self.layout.counts) if self.weights is None else self.weights
 
     def per_case(self, formula: Callable[[Block], Array]) -> Array:
-        return np.concatenate(list(map(formula, self._blocks())))[self.layout.unsort]
+        return np.concatenate(list(map(formula, self._blocks())), axis=-1)[..., self.layout.unsort]
 
     def per_source(self, formula: Callable[[Block], Array]) -> Array:
         """A number for each row, from a formula that gives (sources, cases) for a block."""
@@ -166,10 +166,9 @@ class Sources(Ragged):
         return self._in_order([mean for mean, _ in self._averages()])
 
     def _averages(self) -> Iterator[tuple[Masses, int]]:
-        grids = dict(zip(dict(self.layout.groups), self.layout.grids(self.shares())))
+        shares = self.layout.per_block(self.shares())
         for block in self.layout.blocks(self.masses):
-            shares, grids[block.width] = np.hsplit(grids[block.width], [block.cases])
-            yield block.masses.scaled(shares.ravel()).folded(block.width), block.width
+            yield block.masses.scaled(shares(block)).folded(block.width), block.width
 
     def _at(self, positions: Array) -> Self:
         return self._subset(positions, self.counts[positions], None)

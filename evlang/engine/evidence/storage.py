@@ -1,7 +1,8 @@
-"""Rows of masses, stored densely (all 2ⁿ sets) or sparsely (focal sets only).
+"""Rows of masses, stored for all 2ⁿ sets, for the single hypotheses and `*`, or for focal sets
+only.
 
-`values`, `sets` and `spread(per_row)` broadcast against each other in both forms, and `total` sums
-over the sets of each row. A formula written with these four needs no second version.
+`values`, `sets` and `spread(per_row)` broadcast against each other in each form, and `total` sums
+over the sets of each row. A formula written with these four needs no other version.
 """
 
 from __future__ import annotations
@@ -13,7 +14,7 @@ from typing import Self
 import numpy as np
 
 from evlang.base import limits
-from evlang.base.arrays import CACHE, Array, ratio, runs, slices
+from evlang.base.arrays import CACHE, Array, runs, slices
 from evlang.engine.evidence import sets as bits
 
 
@@ -71,8 +72,10 @@ class Masses:
     def scaled(self, per_row: Array) -> Self:
         return self.with_values(self.values * self.spread(per_row))
 
-    def normalized(self) -> Self:
-        return self.with_values(ratio(self.values, self.spread(self.total(self.values))))
+    def normalized(self, totals: Array | None = None) -> Self:
+        """A row with no mass stays so."""
+        totals = self.total(self.values) if totals is None else totals
+        return self.with_values(self.values / self.spread(np.where(totals == 0, 1, totals)))
 
     def moved(self, move: Callable[[Array], Array], size: int | None = None) -> Masses:
         """Each mass moved from its set to `move(set)`, perhaps on a frame of another size."""
@@ -95,6 +98,10 @@ class Masses:
         """With more mass on one set."""
         return self.plus(from_matrix(self.size, [mask], amounts[None]))
 
+    def scaled_plus(self, per_row: Array, amounts: Array) -> Masses:
+        """Scaled, and then with more mass on the whole frame."""
+        return self.scaled(per_row).plus_at(2**self.size - 1, amounts)
+
     def measure(self, formula: Callable[[Masses], Array]) -> Array:
         """A row-by-row formula, applied in runs that fit the cache."""
         if self.values.size <= CACHE:
@@ -103,15 +110,15 @@ class Masses:
         return np.concatenate([formula(self.take(rows)) for rows in parts], axis=-1)
 
 
-class Dense(Masses):
-    """`values[A, row]`, where bit i of A stands for hypothesis i."""
+class Matrix(Masses):
+    """`values[place, row]`, where all rows have the same sets in the same places."""
 
     def __init__(self, size: int, values: Array) -> None:
         self.size, self.values, self.count = size, values, values.shape[1]
 
-    @property
-    def sets(self) -> Array:  # type: ignore[override]
-        return bits.power_set(self.size)
+    def place(self, mask: int) -> int | None:
+        """Where a set stands, if it is one of them."""
+        raise NotImplementedError
 
     def total(self, terms: Array) -> Array:
         return np.asarray(terms.sum(axis=0))
@@ -122,6 +129,82 @@ class Dense(Masses):
     def spread(self, per_row: Array) -> Array:
         return per_row
 
+    def with_values(self, values: Array) -> Self:
+        return type(self)(self.size, values)
+
+    def take(self, rows: Array | slice) -> Self:
+        return self.with_values(
+            self.values[:, rows] if isinstance(rows, slice) else self.values.take(rows, axis=1)
+        )
+
+    def window(self, width: int, cases: slice) -> Self:
+        values = self.values.reshape(len(self.values), width, -1)[:, :, cases]
+        return self.with_values(values.reshape(len(values), -1))
+
+    def folded(self, width: int) -> Self:
+        return self.with_values(self.values.reshape(len(self.values), width, -1).sum(axis=1))
+
+    def focal(self) -> Array:
+        sets = self.sets[:, self.values.any(axis=1), 0]
+        return sets[:, bits.reading_order(sets)]
+
+    def of(self, mask: int) -> Array:
+        place = self.place(mask)
+        return np.zeros(self.count) if place is None else np.asarray(self.values[place])
+
+    def plus_at(self, mask: int, amounts: Array) -> Masses:
+        if (place := self.place(mask)) is None:
+            return super().plus_at(mask, amounts)
+        values = self.values.copy()
+        values[place] += amounts
+        return self.with_values(values)
+
+    def scaled_plus(self, per_row: Array, amounts: Array) -> Self:
+        values = self.values * per_row
+        values[-1] += amounts
+        return self.with_values(values)
+
+    def sparse(self) -> Sparse:
+        rows, places = np.nonzero(self.values.T)
+        return Sparse(
+            self.size,
+            self.count,
+            rows,
+            self.sets[:, :, 0].take(places, axis=1),
+            self.values[places, rows],
+        )
+
+
+class Singles(Matrix):
+    """The empty set, each single hypothesis, and the frame: probabilities, perhaps discounted."""
+
+    @property
+    def sets(self) -> Array:  # type: ignore[override]
+        return bits.singles(self.size)
+
+    def place(self, mask: int) -> int | None:
+        return _single_place(mask, self.size)
+
+    def by_hypothesis(self, terms: Array) -> Array:
+        return np.asarray(terms[1:-1] + terms[-1])
+
+    def dense(self) -> Dense:
+        return self.sparse().dense()
+
+
+def _single_place(mask: int, size: int) -> int | None:
+    if mask.bit_count() <= 1:
+        return mask.bit_length()
+    return size + 1 if mask.bit_count() == size else None
+
+
+class Dense(Matrix):
+    """`values[A, row]`, where bit i of A stands for hypothesis i."""
+
+    @property
+    def sets(self) -> Array:  # type: ignore[override]
+        return bits.power_set(self.size)
+
     def by_hypothesis(self, terms: Array) -> Array:
         sums = np.empty((self.size, self.count))
         for position in reversed(range(self.size)):
@@ -130,40 +213,11 @@ class Dense(Masses):
             terms = without + within
         return sums
 
-    def with_values(self, values: Array) -> Dense:
-        return Dense(self.size, values)
-
-    def take(self, rows: Array | slice) -> Dense:
-        values = self.values[:, rows] if isinstance(rows, slice) else self.values.take(rows, axis=1)
-        return Dense(self.size, values)
-
-    def window(self, width: int, cases: slice) -> Dense:
-        values = self.values.reshape(2**self.size, width, -1)[:, :, cases]
-        return Dense(self.size, values.reshape(2**self.size, -1))
-
-    def folded(self, width: int) -> Dense:
-        return Dense(self.size, self.values.reshape(2**self.size, width, -1).sum(axis=1))
-
-    def focal(self) -> Array:
-        sets = self.sets[:, self.values.any(axis=1), 0]
-        return sets[:, bits.reading_order(sets)]
-
-    def of(self, mask: int) -> Array:
-        return np.asarray(self.values[mask])
+    def place(self, mask: int) -> int:
+        return mask
 
     def complemented(self) -> Dense:
         return Dense(self.size, self.values[::-1].copy())
-
-    def plus_at(self, mask: int, amounts: Array) -> Dense:
-        values = self.values.copy()
-        values[mask] += amounts
-        return Dense(self.size, values)
-
-    def sparse(self) -> Sparse:
-        rows, sets = np.nonzero(self.values.T)
-        return Sparse(
-            self.size, self.count, rows, sets.astype(np.uint64)[None], self.values[sets, rows]
-        )
 
     def dense(self) -> Dense:
         return self
@@ -257,7 +311,10 @@ def _scattered(size: int, count: int, rows: Array, sets: Array, values: Array) -
 def from_matrix(size: int, masks: Sequence[int], values: Array) -> Masses:
     """Masses from `values[i, row]`, the mass of the set `masks[i]`."""
     count = values.shape[1]
-    if suits_dense(size, count, int(np.count_nonzero(values))):
+    entries = int(np.count_nonzero(values))
+    if size > 5 and size * count <= 8 * entries and (singles := as_singles(size, masks, values)):
+        return singles
+    if suits_dense(size, count, entries):
         dense = np.zeros((2**size, count))
         dense[list(masks)] = values
         return Dense(size, dense)
@@ -267,10 +324,21 @@ def from_matrix(size: int, masks: Sequence[int], values: Array) -> Masses:
     )
 
 
+def as_singles(size: int, masks: Sequence[int], values: Array) -> Singles | None:
+    """As `from_matrix`, if no set is between a single hypothesis and the frame."""
+    if size < 2 or None in (places := [_single_place(mask, size) for mask in masks]):
+        return None
+    singles = np.zeros((size + 2, values.shape[1]))
+    singles[np.array(places, np.intp)] = values
+    return Singles(size, singles)
+
+
 def to_matrix(masses: Masses, sets: Array) -> Array:
     """The inverse of `from_matrix`, for distinct `sets` that include every focal one."""
     if isinstance(masses, Dense):
         return np.asarray(masses.values[sets[0].astype(np.intp)])
+    if isinstance(masses, Singles):
+        return np.array([masses.of(mask) for mask in bits.decode(sets)]).reshape(-1, masses.count)
     entries, known = masses.sparse(), sets.shape[1]
     codes = bits.distinct(np.concatenate([sets, entries.sets], axis=1))[1]
     values = np.zeros((known, masses.count))
@@ -283,6 +351,8 @@ def stack(parts: Sequence[Masses]) -> Masses:
     size = parts[0].size
     if len(parts) == 1:
         return parts[0]
+    if all(type(part) is Singles for part in parts):
+        return Singles(size, np.concatenate([part.values for part in parts], axis=1))
     if suits_dense(size, sum(p.count for p in parts), sum(p.values.size for p in parts)):
         return Dense(size, np.concatenate([part.dense().values for part in parts], axis=1))
     sparse = [part.sparse() for part in parts]

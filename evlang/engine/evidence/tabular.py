@@ -6,18 +6,18 @@ import re
 
 import numpy as np
 
-from evlang.base.arrays import Array, runs
+from evlang.base.arrays import Array, order_by_code, runs
 from evlang.base.errors import EvlangError, suggest
 from evlang.engine.evidence import sets as bits
-from evlang.engine.evidence.building import checked
+from evlang.engine.evidence.building import DUST, checked
 from evlang.engine.evidence.frame import Frame
 from evlang.engine.evidence.layout import Layout
 from evlang.engine.evidence.sources import Sources
 from evlang.engine.evidence.storage import Masses, build, from_matrix
 from evlang.values.cases import Cases
-from evlang.values.columns import Column, Intervals, Labels, joint_codes
+from evlang.values.columns import Column, Compound, Intervals, Labels, counting, joint_codes
 from evlang.values.failures import collecting
-from evlang.values.labels import label_text, match
+from evlang.values.labels import LabelSet, label_text, match
 from evlang.values.table import Table
 
 _MEMBER = re.compile(r'\s*("(?:[^"\\]|\\.)*"|[^,，]+)')
@@ -41,12 +41,20 @@ def spelt_set(frame: Frame, header: str) -> int | None:
 
 
 def sources_from_table(
-    frame: Frame, table: Table, case: object = None, normalized: bool = False
+    frame: Frame,
+    table: Table,
+    case: object = None,
+    normalized: bool = False,
+    incomplete: bool = False,
 ) -> Sources:
     if not len(table):
         raise EvlangError("there are no sources: the table has no rows")
-    case_name = None if case is None else table.name(case)
-    others = [name for name in table.columns if name != case_name]
+    if normalized and incomplete:
+        raise EvlangError("sources are either `normalized` or `incomplete`, not both")
+    by_row = case == "row" and not match("row", table.columns)
+    wanted = case if isinstance(case, LabelSet | list) else [case]
+    case_names = [] if case is None or by_row else list(map(table.name, wanted))
+    others = [name for name in table.columns if name not in case_names]
     masks = {name: mask for name in others if (mask := spelt_set(frame, name)) is not None}
     long = "set" in others and "mass" in others
     others = [name for name in others if name not in (("set", "mass") if long else masks)]
@@ -63,19 +71,27 @@ def sources_from_table(
                 else f"if it groups the rows, write `case {name}`; else `drop` it",
             )
     if long:
-        table, masses = _from_entries(frame, table, [name for name in (case_name, source) if name])
+        table, masses = _from_entries(
+            frame, table, [name for name in (*case_names, source) if name]
+        )
     else:
         masses = _from_columns(frame, table, masks, normalized)
+    if incomplete:
+        left = 1 - masses.total(masses.values)
+        masses = masses.plus_at(frame.whole, np.where(left > DUST, left, 0))
     masses = checked(masses, normalized, lambda row: f" in {table.row_name(row)}", "normalized")
 
     cases, owner = None, np.zeros(len(table), np.intp)
-    if case_name:
-        keys = table.labels(case_name, "case key")
+    if case_names or by_row:
+        parts = {name: table.labels(name, "case key") for name in case_names}
+        keys = (
+            Compound(parts) if len(parts) > 1 else next(iter(parts.values()), counting(len(table)))
+        )
         owner, firsts = keys.distinct
         cases = Cases(len(firsts), keys.take(firsts))
     layout = Layout(np.bincount(owner))
     places = np.empty_like(owner)
-    places[np.argsort(owner, kind="stable")] = runs(np.zeros_like(layout.counts), layout.counts)
+    places[order_by_code(owner)] = runs(np.zeros_like(layout.counts), layout.counts)
     order = layout.arrange(owner, places)
     names = table.labels(source, "source's name").take(order) if source else None
     sources = Sources(frame, masses.take(order), layout, cases, names=names)

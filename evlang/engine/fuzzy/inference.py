@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from itertools import product
 from math import prod
 
@@ -11,12 +11,10 @@ import numpy as np
 from evlang.base import limits, working
 from evlang.base.arrays import CACHE, Array, slices
 from evlang.base.errors import EvlangError
-from evlang.engine.evidence import sets as bits
 from evlang.engine.evidence.decision import class_probabilities
 from evlang.engine.evidence.layout import Block
-from evlang.engine.evidence.storage import Masses, build
 from evlang.engine.fuzzy.centroids import Conclusions
-from evlang.engine.fuzzy.rules import Is, Rules, activation
+from evlang.engine.fuzzy.rules import Is, Rule, Rules, activation
 from evlang.engine.fuzzy.terms import Fuzzy
 from evlang.engine.models import (
     Remarks,
@@ -55,7 +53,13 @@ class Inference:
             self.failed |= missing | (outside & (not clamp or not isinstance(variable, Fuzzy)))
             self.values[name] = values
 
-    def activations(self, rows: slice) -> Array:
+    def activations(
+        self,
+        rows: slice,
+        rules: Sequence[Rule] | None = None,
+        powers: Mapping[str, float] | None = None,
+    ) -> Array:
+        """Of these rules, or of all, times their weights."""
         known: dict[tuple[str, int], Array] = {}
 
         def degree(test: Is) -> Array:
@@ -71,9 +75,12 @@ class Inference:
                     ]
             return known[key]
 
-        return np.array(
-            [activation(r.condition, degree, self.by_product) for r in self.model.rules]
+        rules = self.model.rules if rules is None else rules
+        found = np.array(
+            [activation(rule.condition, degree, self.by_product, powers) for rule in rules]
         )
+        weights = np.array([rule.weight for rule in rules])
+        return found if (weights == 1).all() else found * weights[:, None]
 
     def _over_rows(self, formula: Callable[[Array], Array], cost: int) -> Array:
         """The formula on the activations of every row. `cost` is its numbers for each rule."""
@@ -103,7 +110,7 @@ class Inference:
 
     def classes(self) -> Table:
         """Each conclusion discounted to its rule's activation, then Dempster's rule."""
-        output, stated = self.model.output, self._conclusions()
+        output, stated = self.model.output, self.model.conclusions
 
         def probabilities(activations: Array) -> Array:
             width, count = activations.shape
@@ -120,12 +127,6 @@ class Inference:
         answer = decide(output, supports, self.failed | clash, self.remarks)
         columns = support_columns(output, supports, self.failed | clash)
         return answers(self.data, self.read, {str(output.name): answer}, columns, self.remarks)
-
-    def _conclusions(self) -> Masses:
-        rules, size = self.model.rules, self.model.output.size
-        entries = [(i, *entry) for i, rule in enumerate(rules) for entry in rule.conclusion.items()]
-        rows, masks, values = zip(*entries)
-        return build(size, len(rules), np.array(rows), bits.encode(masks, size), np.array(values))
 
     def structure(self, output: Fuzzy, conclusions: Conclusions) -> Table:
         """Every choice of one set from each rule that fires, for the first row."""

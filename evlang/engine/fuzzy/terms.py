@@ -13,6 +13,7 @@ from evlang.base import limits
 from evlang.base.arrays import Array
 from evlang.base.errors import EvlangError
 from evlang.base.keywords import RESERVED
+from evlang.engine.evidence import sets as bits
 from evlang.engine.evidence.frame import Frame
 from evlang.engine.fuzzy.cells import cell_edges
 from evlang.values.columns import Labels
@@ -35,6 +36,10 @@ _SHAPES: dict[str, Callable[..., Array]] = {
 }
 
 
+POINT = "point"
+"""The shape of a term that is a bare number. Its membership depends on its neighbours."""
+
+
 class Term(Structure):
     kind = "a fuzzy term"
 
@@ -54,6 +59,8 @@ class Term(Structure):
         return centre - reach, centre + reach
 
     def source(self) -> str:
+        if self.shape == POINT:
+            return number_text(self.parameters[0])
         return f"{self.shape}({', '.join(map(number_text, self.parameters))})"
 
     def rows(self) -> Table:
@@ -84,7 +91,9 @@ class Fuzzy(Frame):
         limits.require(len(terms), limits.FUZZY_TERMS, "terms", "use fewer terms")
         super().__init__(terms, name)
         self.low, self.high, self.terms = low, high, dict(terms)
-        for label, term in terms.items():
+        self.points = self._points()
+        """The terms' numbers, if they are bare numbers."""
+        for label, term in terms.items() if self.points is None else ():
             # A term peaks at one of its parameters, between two of them, or at an end of the range.
             corners = np.clip([low, high, *term.parameters], low, high)
             if not term.membership(np.append(corners, corners[:, None] / 2 + corners / 2)).any():
@@ -94,19 +103,46 @@ class Fuzzy(Frame):
                     "move the term, or widen the range",
                 )
 
+    def _points(self) -> Array | None:
+        points = [term.parameters[0] for term in self.terms.values() if term.shape == POINT]
+        if 0 < len(points) < self.size:
+            raise EvlangError(
+                f"the terms of `{self.name}` mix bare numbers and shapes", "use one kind"
+            )
+        if len(set(points)) < len(points) or not all(self.low <= x <= self.high for x in points):
+            raise EvlangError(
+                f"the numbers of `{self.name}` must all differ, and lie within {self.range_text}"
+            )
+        return np.array(points, float) if points else None
+
+    def spell(self, mask: int) -> str:
+        return f"not {super().spell(~mask)}" if mask < 0 else super().spell(mask)
+
     @property
     def range_text(self) -> str:
         return f"[{number_text(self.low)}, {number_text(self.high)}]"
 
     def membership(self, mask: int, x: Array) -> Array:
-        """A set of terms stands for their union."""
-        terms = [self.terms[label_text(name)].membership(x) for name in self.subset(mask)]
+        """A set of terms stands for their union, and `~mask` for its negation."""
+        if mask < 0:
+            return 1 - self.membership(~mask, x)
+        if self.points is None:
+            terms = [self.terms[label_text(name)].membership(x) for name in self.subset(mask)]
+        else:
+            order = np.argsort(self.points)
+            places = (place for place in range(self.size) if mask >> place & 1)
+            terms = [np.interp(x, self.points[order], order == place) for place in places]
         return terms[0] if len(terms) == 1 else np.max(terms, axis=0)
 
     def sample(self, masks: Sequence[int], points: int | None) -> Sampled:
         """The sets on `points` equal cells or, by default, on cells that suit their terms."""
+        if self.points is not None:  # a point's height is its area
+            held = bits.members(bits.encode(masks, self.size), self.size).T
+            return Sampled(
+                (self.points - self.low) / (self.high - self.low), np.ones(self.size), 1.0 * held
+            )
         if points is None:
-            used = self.subset(reduce(operator.or_, masks))
+            used = self.subset(reduce(operator.or_, (max(mask, ~mask) for mask in masks)))
             terms = [self.terms[label_text(name)] for name in used]
             edges = cell_edges([(t.shape, t.parameters) for t in terms], self.low, self.high)
         else:

@@ -1,6 +1,5 @@
 """The matter-element model: a feature for each row of its table, a grade for each column."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,16 +8,14 @@ from evlang.base.arrays import Array
 from evlang.base.errors import EvlangError, unknown
 from evlang.engine.evidence.frame import Frame
 from evlang.engine.matter.feature import Feature, Gate
-from evlang.engine.models import Model
-from evlang.values.columns import Column
-from evlang.values.labels import folded, label_text, match
-from evlang.values.notation import NUMBER_STARTS, RANGE, Printed, interval_in, printed
+from evlang.engine.models import Model, grade_label, is_remark
+from evlang.values.labels import label_text, match
+from evlang.values.notation import RANGE, Printed, interval_in
 from evlang.values.scales import Ladder
 from evlang.values.table import Table
 from evlang.values.value import Value, is_number
 
 BEYOND = "beyond"
-_UNITS = ("unit", "units", "单位")
 _NOT_GIVEN = Printed(np.nan, np.nan)
 
 
@@ -30,7 +27,7 @@ class Matter(Model):
             match(n, table.columns) for n in ("joint", "weight", "group")
         ]
         first, *others = [name for name in table.columns if name not in roles] or [""]
-        grades = [name for name in others if not _is_text(name, table.columns[name])]
+        grades = [name for name in others if not is_remark(name, table.columns[name])]
         if len(grades) < 2 or not len(table):
             raise EvlangError(
                 "a matter model needs a feature and at least two grades",
@@ -41,7 +38,7 @@ class Matter(Model):
         self.table = table = table.with_roles(key=first)
         if not weight:
             _refuse_weights(table, grades[-1])
-        labels = [float(g) if re.fullmatch("0|[1-9][0-9]{0,8}", g) else g for g in grades]
+        labels = map(grade_label, grades)
         self.verdicts = Ladder([*labels, BEYOND], is_criterion=False).cells
         self.frame = Frame(self.verdicts[:-1])
         self.names = list(map(label_text, table.keys))
@@ -91,17 +88,6 @@ class Matter(Model):
 
     def rows(self) -> Table:
         return self.table
-
-
-def _is_text(name: str, column: Column) -> bool:
-    """A column in which anything starts like a number is a grade, perhaps with mistakes in it."""
-    if folded(name) in _UNITS:
-        return True
-    words = [cell for cell in column if cell is not None]
-    return bool(words) and all(
-        isinstance(cell, str) and cell[:1] not in NUMBER_STARTS and not printed(cell)
-        for cell in words
-    )
 
 
 def _cells(table: Table, name: str) -> list[Printed]:

@@ -14,6 +14,7 @@ from evlang.engine.evidence.building import vacuous_where
 from evlang.engine.evidence.conjunction import conjoin, conjoin_two, unnormalized
 from evlang.engine.evidence.layout import Block
 from evlang.engine.evidence.mass import Mass
+from evlang.engine.evidence.reasoning import reasoned
 from evlang.engine.evidence.redistribution import redistribute
 from evlang.engine.evidence.sources import Sources
 from evlang.engine.evidence.storage import Dense, Masses
@@ -193,23 +194,15 @@ def er(sources: Sources, *, reliability: PerSource = None) -> Mass:
     """The evidential reasoning rule. Each source has its weight, equal by default, and a
     `reliability`, by default its weight, which gives the classic ER algorithm. With a
     `reliability`, the values of one `weight given` count as they are, if all lie from 0 to 1."""
-    weights, size = sources.shares(), sources.frame.size
-    trust = weights
+    trust = weights = sources.shares()
     if reliability is not None:
         trust = for_each_source(sources, reliability, "`reliability`", most=1)
         weights = weights if sources.stated is None else sources.stated
     show_sources("Sources and weights", sources.with_weights(weights))
-    # What a source withholds is neutral, yet not the frame: take a frame one hypothesis wider.
-    scale = 1 + weights - trust
-    withheld = np.where(scale > 0, 1 - trust, 1) / np.where(scale > 0, scale, 1)
-    spoken = sources.masses.scaled(weights / np.where(scale > 0, scale, 1)).moved(
-        lambda sets: sets, size + 1
-    )
-    wider = sources.with_masses(spoken.plus_at(2 ** (size + 1) - 1, withheld)).with_weights(None)
+    by_blocks = sources.layout.per_block(weights), sources.layout.per_block(trust)
+    plain = sources.with_weights(None)
 
     def rule(block: Block) -> Masses:
-        joint = conjoin(block).masses
-        said = joint.with_values(joint.values * (bits.cardinality(joint.sets) <= size))
-        return said.normalized().moved(lambda sets: sets, size)
+        return reasoned(block, *(take(block) for take in by_blocks))
 
-    return fuse(wider, rule, normalizes=True, show=lambda _: None)
+    return fuse(plain, rule, normalizes=True, show=lambda _: None)

@@ -5,25 +5,36 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from evlang.base.errors import EvlangError
 from evlang.engine.evidence import frame as engine
-from evlang.engine.evidence.building import mass_from_array, mass_from_entries, sources_from_array
+from evlang.engine.evidence import sets as bits
+from evlang.engine.evidence.building import (
+    checked_mass,
+    mass_from_array,
+    mass_from_entries,
+    sources_from_array,
+    sources_from_probabilities,
+)
 from evlang.engine.evidence.mass import Mass
 from evlang.engine.evidence.sources import Sources
+from evlang.engine.evidence.storage import build
 from evlang.engine.evidence.tabular import sources_from_table
 from evlang.engine.fuzzy.terms import Fuzzy
 from evlang.runtime.calls import call_from_python
+from evlang.runtime.computed import has_plain_keys
 from evlang.runtime.kinds import holds_numbers
 from evlang.runtime.lifting import lift
 from evlang.runtime.outcomes import announce
-from evlang.values.carriers import PerCase
+from evlang.values.carriers import PerCase, carriers_in
 from evlang.values.cases import Cases
 from evlang.values.columns import Column
 from evlang.values.exchange import from_python, table_from_python
+from evlang.values.ragged import CaseList
 from evlang.values.table import Table
-from evlang.values.value import Value
+from evlang.values.value import Record, Value
 
 
 class Frame(engine.Frame):
@@ -47,7 +58,11 @@ class Frame(engine.Frame):
         return mass
 
     def sources(
-        self, masses: object, normalized: bool = False, case: str | None = None, keys: object = None
+        self,
+        masses: object,
+        normalized: bool = False,
+        case: str | list[str] | None = None,
+        keys: object = None,
     ) -> Sources:
         """Sources from an array of shape (sources, 2ⁿ) or (cases, sources, 2ⁿ), or from a table."""
         if case is None and not (isinstance(masses, Mapping) or hasattr(masses, "columns")):
@@ -58,6 +73,12 @@ class Frame(engine.Frame):
             )
         announce(sources := sources_from_table(self, table_from_python(masses), case, normalized))
         return sources
+
+    def probabilities(self, array: ArrayLike, keys: object = None, normalized: bool = False) -> Any:
+        """A mass for each sample from (samples, classes), or sources from (samples, sources,
+        classes)."""
+        sources = _keyed(sources_from_probabilities(self, array, normalized), keys)
+        return sources if np.ndim(array) == 3 else sources.member(1)
 
 
 E = TypeVar("E", Mass, Sources)
@@ -89,3 +110,40 @@ def written_mass(
         amounts,
         lambda *own: [isinstance(amount, PerCase) and holds_numbers(amount) for amount in own],
     )
+
+
+def mass_of_pairs(frame: engine.Frame, pairs: Value, name: str, normalized: bool) -> Value:
+    """From a list of records `{key, value}`, in which the masses on one set add up."""
+
+    def make(pairs: list[Record] | CaseList) -> Mass:
+        if isinstance(pairs, list):
+            entries = [(frame.mask(pair["key"]), pair["value"]) for pair in pairs]
+            return mass_from_entries(frame, entries, name, normalized, adding=True)
+        assert isinstance(pairs.items, dict) and pairs.cases
+        keys, amounts = pairs.items["key"].column, pairs.items["value"].column
+        codes, firsts = keys.distinct
+        sets = bits.encode(map(frame.mask, keys.take(firsts)), frame.size)[:, codes]
+        masses = build(frame.size, pairs.count, pairs.owner, sets, amounts.values)
+        return checked_mass(frame, masses, pairs.cases, name, normalized)
+
+    def at_once(pairs: Value) -> list[bool]:
+        if isinstance(pairs, list):
+            varying = [pair["value"] for pair in pairs if carriers_in(pair["value"])]
+            return [has_plain_keys(pairs) and holds_numbers(varying)]
+        if not (isinstance(pairs, CaseList) and isinstance(pairs.items, dict)):
+            return [False]
+        key, value = pairs.items["key"], pairs.items["value"]
+        numeric = (
+            isinstance(value, PerCase) and holds_numbers(value) and not value.column.missing().any()
+        )
+        return [numeric and isinstance(key, PerCase) and _are_sets(frame, key.column)]
+
+    return lift(make, [pairs], at_once)
+
+
+def _are_sets(frame: engine.Frame, keys: Column) -> bool:
+    """If not, the cases are taken apart, so that only those with the unknown label fail."""
+    try:
+        return bool([frame.mask(key) for key in keys.take(keys.distinct[1])])
+    except EvlangError:
+        return False

@@ -11,12 +11,14 @@ from evlang.engine.evidence import measures
 from evlang.engine.evidence import sets as bits
 from evlang.engine.evidence.building import vacuous_where
 from evlang.engine.evidence.conjunction import conflict_of
-from evlang.engine.evidence.frame import common_frame
+from evlang.engine.evidence.frame import Frame, common_frame
+from evlang.engine.evidence.layout import Layout
 from evlang.engine.evidence.mass import Mass, in_reading_order
+from evlang.engine.evidence.sampling import random_masses
 from evlang.engine.evidence.sources import Sources
 from evlang.engine.evidence.storage import Masses
 from evlang.runtime.calls import BATCH
-from evlang.runtime.kinds import Share, Subset
+from evlang.runtime.kinds import Count, Share, Size, Subset
 from evlang.runtime.lifting import lift
 from evlang.runtime.registry import function
 from evlang.values.carriers import PerCase
@@ -153,3 +155,31 @@ def condition(m: Mass, set: Subset) -> Mass:
     )
     fail(lost := within.total(within.values) == 0, error, m.cases)
     return Mass(m.frame, vacuous_where(within, lost), m.cases)
+
+
+@function(AREA, "divergence(sensors.radar, sensors.camera)", "Xiao 2019", sees=BATCH)
+def divergence(m1: Mass, m2: Mass) -> Value:
+    """The belief Jensen–Shannon divergence, from 0 for equal masses to 1 bit."""
+    common_frame([m1.frame, m2.frame])
+    return m1.by_case(measures.divergence(m1.masses, m2.masses))
+
+
+@function(AREA, "random(F, cases = 2, sources = 2, seed = 1, focal = 2)")
+def random(
+    frame: Frame,
+    cases: Count | None = None,
+    sources: Count | None = None,
+    seed: Size = 0,
+    focal: Count | None = None,
+) -> Mass | Sources:
+    """Masses drawn uniformly over all non-empty sets, or over `focal` random ones. Without
+    `sources` it gives a mass, and without `cases` one case. The same `seed` gives the same
+    masses."""
+    count, width = cases or 1, sources or 1
+    masses = random_masses(frame.size, count * width, focal, seed)
+    axis = Cases(count) if cases else None
+    return (
+        Sources(frame, masses, Layout(np.full(count, width)), axis)
+        if sources
+        else Mass(frame, masses, axis)
+    )

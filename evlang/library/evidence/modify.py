@@ -14,9 +14,12 @@ from evlang.engine.evidence.storage import require_dense
 from evlang.library.evidence.explaining import show_by_source, show_sources, shown_case
 from evlang.library.evidence.per_source import for_each_source
 from evlang.runtime.calls import BATCH
-from evlang.runtime.kinds import Count, Fields, PerSource
+from evlang.runtime.kinds import Count, Fields, Listed, PerSource
 from evlang.runtime.registry import method
+from evlang.values.columns import Column
 from evlang.values.failures import fail
+from evlang.values.labels import LabelSet
+from evlang.values.value import Record, Value
 
 
 def _each(operand: Sources | Mass, change: Callable[[Sources], Sources]) -> Sources | Mass:
@@ -74,12 +77,13 @@ def discount(sources: Sources | Mass, *, rate: PerSource) -> Sources | Mass:
     "Mercier, Quost and Denœux 2008",
     sees=BATCH,
 )
-def contextual(sources: Sources | Mass, *, reliability: Fields) -> Sources | Mass:
+def contextual(sources: Sources | Mass, *, reliability: Fields | Listed) -> Sources | Mass:
     """Discounts by how reliable a source is when each hypothesis is the true one. Hypotheses that
-    `reliability` does not name have 1."""
+    `reliability` does not name have 1. It may also be a list or record with such a record for each
+    source."""
 
     def change(s: Sources) -> Sources:
-        for hypothesis, given in reliability.items():
+        for hypothesis, given in _by_hypothesis(reliability).items():
             trust = for_each_source(s, given, "`reliability`", most=1)
             s = s.with_masses(
                 modification.discount_context(s.masses, s.frame.mask(hypothesis), trust)
@@ -87,6 +91,24 @@ def contextual(sources: Sources | Mass, *, reliability: Fields) -> Sources | Mas
         return s
 
     return _each(sources, change)
+
+
+def _by_hypothesis(reliability: Record | list[Value] | Column) -> Record:
+    """A record for each source, turned into a number for each source under each hypothesis."""
+    parts = list(reliability.values() if isinstance(reliability, dict) else reliability)
+    records = [part for part in parts if isinstance(part, dict) or part == LabelSet()]
+    if isinstance(reliability, dict) and not records:
+        return reliability
+    if len(records) < len(parts):
+        raise EvlangError(
+            "`reliability` needs a record by hypothesis, or one such record for each source"
+        )
+    given = [record if isinstance(record, dict) else {} for record in records]
+    each = {h: [record.get(h, 1.0) for record in given] for record in given for h in record}
+    return {
+        h: dict(zip(reliability, v)) if isinstance(reliability, dict) else v
+        for h, v in each.items()
+    }
 
 
 @method("modify", "modify summarize m with keep = 2", "Lowrance, Garvey and Strat", sees=BATCH)

@@ -6,14 +6,17 @@ from typing import Annotated
 
 import numpy as np
 
-from evlang.base.arrays import Array, by_run, first_seen, leaders, ratio, scrambled
+from evlang.base.arrays import TIE, Array, by_run, first_seen, leaders, ranked, ratio, scrambled
 from evlang.base.errors import EvlangError
+from evlang.engine.decision.ranking import Ranking
 from evlang.engine.decision.selection import criterion_names, options_of
 from evlang.engine.evidence import measures
+from evlang.engine.evidence.decision import expected_losses
 from evlang.engine.evidence.frame import Frame
 from evlang.engine.evidence.mass import Mass
 from evlang.engine.evidence.sources import Sources
 from evlang.engine.matter.model import Matter
+from evlang.engine.models import input_columns
 from evlang.library.evidence.measures import require_support
 from evlang.library.evidence.per_source import numbers_in
 from evlang.runtime import kinds
@@ -24,8 +27,8 @@ from evlang.runtime.registry import function
 from evlang.values.carriers import PerCase, cases_of
 from evlang.values.columns import Column, Numbers, column_of, counting
 from evlang.values.labels import LabelSet, label_text
-from evlang.values.ragged import CaseTable
-from evlang.values.table import Table
+from evlang.values.ragged import CaseTable, table_for_each
+from evlang.values.table import Table, free_name
 from evlang.values.value import Record, Value, kind_of
 
 AREA = "Results"
@@ -102,3 +105,31 @@ def _first_ranked(table: Table, counts: Array) -> Column:
     return column_of(
         next(cells) if n == 1 else LabelSet(islice(cells, n)) for n in sharing.tolist()
     )
+
+
+@function(
+    AREA, 'decide(m, [{act: "wait", a: 0, b: 9, c: 9}, {act: "fix", a: 4, b: 4, c: 4}])', sees=BATCH
+)
+def decide(m: Mass, losses: Table) -> Table | CaseTable:
+    """Ranks actions by their expected loss, the least first. `losses` has a row for each action and
+    a column for each hypothesis. `loss` takes the pignistic probabilities; `least` and `most` are
+    its bounds, however the mass of each set is shared."""
+    require_support(m)
+    read = input_columns(losses, m.frame.names, "state")
+    if not len(losses):
+        raise EvlangError("the table of losses has no rows")
+    if not losses.key:
+        name = next((name for name in losses.columns if name not in read), None)
+        losses = losses.with_roles(key=name) if name else losses
+    matrix = np.array(
+        [losses.complete(name, "give every action a loss in every state") for name in read]
+    ).T
+    figures = dict(zip(("loss", "least", "most"), expected_losses(m.masses, matrix)))
+    order, _, ranks = ranked(-figures["loss"], TIE * abs(matrix).max())
+    columns = {
+        n: Numbers(np.take_along_axis(v, order, 1).ravel(), computed=True)
+        for n, v in figures.items()
+    }
+    key = free_name(losses.key or "action", [*columns, "rank"])
+    rows = {key: losses.keys.take(order.ravel()), **columns, "rank": Numbers(ranks.ravel())}
+    return table_for_each(Table(rows, key=key, subject=Ranking("loss")), m.cases)

@@ -133,7 +133,8 @@ def critic(table: Table) -> Table:
 )
 def ahp(table: Table, *, pairs: Table, max_ratio: float = 0.1) -> Table:
     """From judgements of how many times more a row's criterion matters than a column's. An empty
-    cell is the reciprocal of its mirror. A consistency ratio above `max_ratio` is refused."""
+    cell is the reciprocal of its mirror; if both are empty, the other comparisons settle it. A
+    consistency ratio above `max_ratio` is refused."""
     weights, consistency = weighting.ahp(criterion_names(options_of(table)), pairs)
     if consistency > max_ratio + 1e-12:
         raise EvlangError(

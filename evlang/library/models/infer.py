@@ -3,18 +3,53 @@
 from typing import Literal
 
 from evlang.base.errors import EvlangError
-from evlang.engine.classifiers.shapes import Classifier
+from evlang.engine.assessment.aggregation import Aggregation
+from evlang.engine.assessment.hierarchy import Assessment
+from evlang.engine.classifiers.checklist import Checklist
+from evlang.engine.classifiers.common import Classifier
+from evlang.engine.evidence.sources import Sources
 from evlang.engine.fuzzy.centroids import conclusions_of
 from evlang.engine.fuzzy.inference import Inference
+from evlang.engine.fuzzy.rimer import Rimer
 from evlang.engine.fuzzy.rules import Rules
 from evlang.engine.fuzzy.terms import Fuzzy
 from evlang.engine.rough.induction import DecisionRules
-from evlang.runtime.kinds import Count, Data
+from evlang.library.evidence.per_source import stated_weights
+from evlang.runtime.kinds import Anything, Count, Data
 from evlang.runtime.registry import method
 from evlang.values.table import Table
+from evlang.values.value import Value
 
 Outside = Literal["unknown", "clamp"]
 Norm = Literal["minimum", "product"]
+
+
+@method(
+    "infer",
+    "infer Leak from {flow: -4}",
+    "Yang, Liu, Wang, Sii and Wang 2006",
+    default=lambda model: model.is_rule_base,
+)
+def rimer(
+    model: Rules, data: Data, *, weights: Anything = None, outside: Outside = "unknown"
+) -> Table:
+    """Combines the rules that fire by the ER algorithm; the default for a belief rule base. A rule
+    counts in proportion to its weight times the product of its matches, each to the power of its
+    input's share of the largest of `weights`. `least` and `most` put what is unassigned on the
+    lowest and on the highest point, and the answer is their midpoint."""
+    if isinstance(model.output, Fuzzy) and model.output.points is None:
+        raise EvlangError(
+            f"`using rimer` needs an output of points or classes, "
+            f"and the terms of `{model.output.name}` are shapes",
+            "write them as bare numbers: `{none: 0, big: 8}`",
+        )
+    stated = model.input_weights if weights is None else input_weights(model, weights)
+    return Rimer(model, data, outside == "clamp", stated).answers()
+
+
+def input_weights(model: Rules, given: Value) -> dict[str, float]:
+    names = list(model.inputs)
+    return dict(zip(names, stated_weights(given, names, "input", "`weights`").tolist()))
 
 
 @method("infer", "infer Risk from {rain: 70}", "He, Fang and Guo 2004")
@@ -83,6 +118,21 @@ def vote(
 
 @method("infer", "infer (learn gaussian birds) from {wing: 14}")
 def dempster(model: Classifier, data: Data) -> Table:
-    """Fuses the evidence of the columns by Dempster's rule, and takes the class of highest
-    pignistic probability."""
+    """Fuses the evidence of the columns, or of the neighbours, by Dempster's rule, and takes the
+    class of highest pignistic probability."""
     return model.infer(data)
+
+
+@method("infer", 'infer sensors from {radar: "yes", camera: 0.5}', name="dempster")
+def checklist(model: Sources, data: Data) -> Table:
+    """Takes sources as a checklist. The column named like each source says how far it applies: a
+    number from 0 to 1, yes or no. An empty cell is no evidence."""
+    return Checklist(model).infer(data)
+
+
+@method("infer", "infer Bike from bikes", "Yang and Xu 2002")
+def er(model: Assessment, data: Data, *, at: str | None = None) -> Table:
+    """Combines each level of an assessment by the classic ER algorithm, up to the top or to the
+    attribute `at`. `least` and `most` are the utility with what is unassigned on the worst and on
+    the best grade, and `rank` goes by their midpoint."""
+    return Aggregation(model, data, model.row_of(at)).answers()

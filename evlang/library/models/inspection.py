@@ -1,7 +1,10 @@
 """Functions that look inside a model."""
 
 from evlang.base.errors import EvlangError
-from evlang.engine.classifiers.shapes import Classifier
+from evlang.engine.assessment.aggregation import Aggregation
+from evlang.engine.assessment.hierarchy import Assessment
+from evlang.engine.classifiers.checklist import Checklist
+from evlang.engine.classifiers.common import Classifier
 from evlang.engine.evidence import sets as bits
 from evlang.engine.evidence.mass import Mass
 from evlang.engine.evidence.sources import Sources
@@ -29,15 +32,15 @@ AREA = "Models"
 
 @function(AREA, "evidence(Water, river)")
 def evidence(
-    model: Matter | Classifier,
+    model: Matter | Classifier | Assessment | Sources,
     data: Anything,
     outside: Beyond = "beyond",
     weights: Anything = None,
     groups: Anything = None,
     absent: Absent = "error",
 ) -> Sources | None:
-    """The sources behind `infer`: a case for each row of a table, and a source for each feature.
-    A record gives sources without cases."""
+    """The sources behind `infer`: a case for each row of a table, and a source for each feature,
+    neighbour, top attribute or item of a checklist. A record gives sources without cases."""
     table = kinds.DATA.take(data, "`data` of `evidence`")
     cases = None if isinstance(data, dict) else cases_of_rows(table)
     if isinstance(model, Matter):
@@ -47,7 +50,9 @@ def evidence(
             "`weights` and `groups` are for a matter model",
             "weight these sources with `weight given`",
         )
-    return model.evidence(table, cases)
+    if isinstance(model, Assessment):
+        return Aggregation(model, table, None).evidence(cases)
+    return (Checklist(model) if isinstance(model, Sources) else model).evidence(table, cases)
 
 
 def _one_row(data: Table, name: str) -> Table:

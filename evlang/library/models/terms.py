@@ -1,9 +1,19 @@
 """The shapes of fuzzy terms."""
 
+from functools import partial
+from typing import Annotated
+
+import numpy as np
+
+from evlang.base.arrays import Array
 from evlang.base.errors import EvlangError
-from evlang.engine.fuzzy.terms import Term
-from evlang.runtime.kinds import Positive
+from evlang.engine.evidence.frame import Frame
+from evlang.engine.fuzzy.terms import Fuzzy, Term
+from evlang.runtime.arithmetic import Numeric
+from evlang.runtime.calls import BATCH
+from evlang.runtime.kinds import Positive, anything, holds_numbers
 from evlang.runtime.registry import function
+from evlang.values.value import Record, Value
 
 AREA = "Fuzzy terms"
 
@@ -46,3 +56,18 @@ def sigmoid(centre: float, slope: float) -> Term:
     if slope == 0:
         raise EvlangError("the `slope` of a sigmoid cannot be 0")
     return Term("sigmoid", centre, slope)
+
+
+@function(AREA, "membership(rain, 70)", sees=BATCH)
+def membership(variable: Frame, x: Annotated[Value, anything(holds_numbers)]) -> Record:
+    """The degree to which a number, or each of a list, is each term of a fuzzy variable."""
+    if not isinstance(variable, Fuzzy):
+        raise EvlangError(f"`membership` needs a fuzzy variable, and {variable.title} has no terms")
+    return {
+        name: Numeric("membership", partial(_degrees, variable, bit))(x)
+        for name, bit in variable.bits.items()
+    }
+
+
+def _degrees(variable: Fuzzy, mask: int, x: Array) -> Array:
+    return np.where(np.isnan(x), np.nan, variable.membership(mask, x))

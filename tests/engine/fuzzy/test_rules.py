@@ -152,7 +152,7 @@ def test_rows_without_an_answer_say_why_and_the_others_go_on(ev, notes, method):
         ("fuzzy x in [1, 0] = {p, q}", "range"),
         ("fuzzy x in [1, 1] = {p, q}", "range"),
         ("fuzzy x in [0, 1] = {p}", "two"),
-        ("fuzzy x in [0, 1] = {p: 3}", "`p`"),
+        ("fuzzy x in [0, 1] = {p: true}", "`p`"),
         (
             "fuzzy z in [0, 1000] = {thin: triangle(0.9, 1, 1.1)}\n"
             "rules S = { if rain is light then z is thin }\n"

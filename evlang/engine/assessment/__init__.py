@@ -1,0 +1,1 @@
+"""The evidential reasoning approach to assessment (Yang and Xu 2002)."""
