@@ -139,3 +139,83 @@ def polars_files(path) -> Trial:
 
 def import_dependencies() -> Trial:
     return Trial(lambda: subprocess.check_output([sys.executable, "-c", "import numpy, lark"]))
+
+
+def classifiers(probabilities) -> Trial:
+    def call():
+        commonalities = probabilities * (1 - inputs.RATES[:, None]) + inputs.RATES[:, None]
+        doubt = inputs.RATES.prod()
+        return inputs.shares(commonalities.prod(axis=1) - doubt + doubt / probabilities.shape[2])
+
+    return Trial(call)
+
+
+def on_classes(job, probabilities) -> Trial:
+    (r, s, _), size = inputs.RATES, probabilities.shape[2]
+
+    def distance(a, b):
+        return np.sqrt(
+            (np.square(a - b).sum(axis=1) + (r - s) ** 2 + 2 * (r - s) * (a - b).sum(axis=1) / size)
+            / 2
+        )
+
+    def rank(a, _):
+        scores = a + r / size
+        return np.take_along_axis(scores, np.argsort(-scores), 1).ravel()
+
+    def dubois_prade(a, b):
+        products, (i, j) = a[:, :, None] * b[:, None], np.triu_indices(size, 1)
+        return (products[:, i, j] + products[:, j, i]).sum(axis=1) + r * s * np.log2(size)
+
+    jobs = {
+        "distance": distance,
+        "rank": rank,
+        "pignistic": lambda a, _: a + r / size,
+        "dubois_prade": dubois_prade,
+    }
+    return Trial(lambda: jobs[job](*(probabilities * (1 - inputs.RATES[:2, None])).swapaxes(0, 1)))
+
+
+def members(xs, ys) -> Trial:
+    def call():
+        known = set(ys.tolist())
+        return np.array([x in known for x in xs.tolist()])
+
+    return Trial(call)
+
+
+def summaries(columns) -> Trial:
+    import pandas as pd
+
+    wanted = {"n": ("x", "size"), "x": ("x", "mean"), "y": ("y", "max"), "s": ("x", "std")}
+    return Trial(lambda: pd.DataFrame(columns).groupby("site", sort=False).agg(**wanted).to_numpy())
+
+
+def by_row(columns) -> Trial:
+    import pandas as pd
+
+    def call():
+        t = pd.DataFrame(columns)
+        return (t.x * t.y).where(t.x > 0.5, t.y + 1).to_numpy()
+
+    return Trial(call)
+
+
+def track(forget, masses, hypotheses) -> Trial:
+    sets = np.arange(2**hypotheses)
+    above = (sets[:, None] & sets == sets[:, None]).astype(float)
+    mobius = np.linalg.inv(above)
+    total = mobius[1:].sum(axis=0)
+
+    def call():
+        past, results = np.ones(len(sets)), np.empty_like(masses)
+        for step, commonality in enumerate(masses @ above.T):
+            past = ((1 - forget) * past + forget) * commonality
+            past[0] = 0
+            past /= total @ past
+            results[step] = past
+        results = results @ mobius.T
+        results[:, 0] = 0
+        return results
+
+    return Trial(call)

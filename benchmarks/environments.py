@@ -11,6 +11,7 @@ REQUIREMENTS = {
     "belief": ["torchbelief==0.3.0", "pybelief==0.1.0", "evidencelib==1.3.0", "torch", "numpy"],
     "mcda": ["scikit-criteria==0.10", "scipy", "numpy"],
     "fuzzy": ["pyfuzzylite==8.0.6", "numpy"],
+    "models": ["desdeo-brb==1.1.0", "jax", "ertool==0.3.3", "evtools-dst==0.27.1", "scikit-learn"],
 }
 _PRINT_VERSIONS = """
 import sys

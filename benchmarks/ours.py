@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from inputs import FILL_STEP, FUZZY_CENTRES, FUZZY_RANGE, FUZZY_SIGMA, GRADE_LIMITS
+from inputs import FILL_STEP, FUZZY_CENTRES, FUZZY_RANGE, FUZZY_SIGMA, GRADE_LIMITS, RATES
 from timing import Trial
 
 import evlang
@@ -58,21 +58,20 @@ def supports(table) -> np.ndarray:
     return np.column_stack([table[grade] for grade in GRADES])
 
 
-def combine_sources(masses, hypotheses) -> Trial:
-    sources = evlang.Frame(range(hypotheses)).sources(masses)
-    return Trial(lambda: evlang.combine(sources), evlang.Mass.to_numpy)
+def combine_sources(masses, hypotheses, using=None) -> Trial:
+    frame = evlang.Frame(range(hypotheses))
+    return Trial(lambda: evlang.combine(frame.sources(masses), using=using).to_numpy())
 
 
 def combine_pair(masses, hypotheses) -> Trial:
-    first, second = map(evlang.Frame(range(hypotheses)).mass, masses)
-    return Trial(lambda: evlang.combine(first, second), evlang.Mass.to_numpy)
+    frame, (first, second) = evlang.Frame(range(hypotheses)), masses
+    return Trial(lambda: evlang.combine(frame.mass(first), frame.mass(second)).to_numpy())
 
 
 def combine_sparse(masses, hypotheses, using="dempster") -> Trial:
-    sources = list(map(evlang.Frame(range(hypotheses)).mass, masses))
+    frame = evlang.Frame(range(hypotheses))
     return Trial(
-        lambda: evlang.combine(*sources, using=using),
-        lambda fused: list(evlang.contour(fused).values()),
+        lambda: [evlang.plausibility(evlang.combine(*map(frame.mass, masses), using=using), 0)]
     )
 
 
@@ -81,57 +80,52 @@ def pcr6(masses, hypotheses) -> Trial:
 
 
 def conflict_pipeline(masses, hypotheses) -> Trial:
-    sources = evlang.Frame(range(hypotheses)).sources(masses)
+    frame = evlang.Frame(range(hypotheses))
     return Trial(
-        lambda: evlang.combine(evlang.weight("deng", evlang.modify("base", sources))),
-        evlang.Mass.to_numpy,
+        lambda: evlang.combine(
+            evlang.weight("deng", evlang.modify("base", frame.sources(masses)))
+        ).to_numpy()
     )
 
 
 def topsis(matrix) -> Trial:
-    columns = {"id": np.arange(len(matrix)), **named(matrix.T)}
-    table = interpreter("table t key id = data", data=columns)["t"]
+    def call():
+        weighted = evlang.weight("entropy", named(matrix.T), scale="none")
+        return evlang.rank(weighted, using="topsis").to_dict()
 
-    def scores_by_row(ranking):
-        ranked = ranking.to_dict()
-        return ranked["score"][np.argsort(ranked["id"])]
-
-    return Trial(
-        lambda: evlang.rank(evlang.weight("entropy", table, scale="none"), using="topsis"),
-        scores_by_row,
-    )
+    return Trial(call, lambda ranked: ranked["score"][np.argsort(ranked["row"])])
 
 
 def reduct(conditions, decision) -> Trial:
-    table = interpreter("table t decision d = data", data={**named(conditions), "d": decision})["t"]
+    data = {**named(conditions), "d": decision}
     return Trial(
-        lambda: evlang.reduce(table),
-        lambda reduced: [int(name[1:]) for name in evlang.columns(reduced) if name != "d"],
+        lambda: evlang.columns(evlang.reduce(evlang.table(data, decision="d"))),
+        lambda names: [int(name[1:]) for name in names if name != "d"],
     )
 
 
 def fill(ends) -> Trial:
-    table = interpreter(t={"c0": ends})["t"]
-    return Trial(lambda: evlang.fill(table, step=FILL_STEP), lambda t: t.to_dict()["c0"][:, 1])
+    return Trial(lambda: evlang.fill({"c0": ends}, step=FILL_STEP).to_dict()["c0"][:, 1])
 
 
-def _infer(script: str, rows, answer, using=None) -> Trial:
-    ev = interpreter(script, data=named(rows.T))
-    model, data = ev["Model"], ev["data"]
-    return Trial(lambda: evlang.infer(model, data, using=using), lambda t: answer(t.to_dict()))
+def infer(script: str, rows, answer, using=None) -> Trial:
+    model = interpreter(script)["Model"]
+    return Trial(
+        lambda: evlang.infer(model, evlang.table(named(rows.T)), using=using).to_dict(), answer
+    )
 
 
 def mamdani(conditions, concluded, rows) -> Trial:
     script = fuzzy_model(conditions, [f"t{term}" for term in concluded])
-    return _infer(script, rows, lambda table: table["z"], "mamdani")
+    return infer(script, rows, lambda table: table["z"], "mamdani")
 
 
 def fuzzy_belief(conditions, concluded, masses, rows) -> Trial:
-    return _infer(belief_model(conditions, concluded, masses), rows, lambda table: table["z"])
+    return infer(belief_model(conditions, concluded, masses), rows, lambda table: table["z"])
 
 
 def grades(rows) -> Trial:
-    return _infer(matter_model(), rows, supports)
+    return infer(matter_model(), rows, supports, "fusion")
 
 
 def saved_supports(_) -> np.ndarray:
@@ -151,3 +145,61 @@ def grade_file(path) -> Trial:
 def start() -> Trial:
     Path("small.ev").write_text(SMALL_SCRIPT)
     return Trial(lambda: subprocess.check_output([COMMAND, "run", "small.ev"]))
+
+
+def _discounted(probabilities):
+    sources = evlang.Frame(range(probabilities.shape[2])).probabilities(probabilities)
+    return evlang.modify("discount", sources, rate=RATES[: probabilities.shape[1]])
+
+
+def classifiers(probabilities) -> Trial:
+    return Trial(lambda: evlang.pignistic(evlang.combine(_discounted(probabilities))).to_numpy())
+
+
+def on_classes(job, probabilities) -> Trial:
+    jobs = {
+        "distance": lambda s: evlang.distance(s[1], s[2]).to_numpy(),
+        "rank": lambda s: evlang.rank(s[1]).to_dict()["score"],
+        "pignistic": lambda s: evlang.pignistic(s[1]).to_numpy(),
+        "dubois_prade": lambda s: evlang.entropy(
+            evlang.combine(s, using="dubois_prade"), "nonspecificity"
+        ).to_numpy(),
+    }
+    return Trial(lambda: jobs[job](_discounted(probabilities)))
+
+
+def rough_sets(conditions, decision) -> Trial:
+    def call():
+        table = evlang.table({**named(conditions), "d": decision}, decision="d")
+        return evlang.infer(evlang.learn("rules", evlang.reduce(table)), table).to_dict()[
+            "prediction"
+        ]
+
+    return Trial(call)
+
+
+def members(xs, ys) -> Trial:
+    return Trial(lambda: interpreter(xs=xs, ys=ys).eval("xs in ys").to_numpy())
+
+
+def learned_fuzzy(matrix) -> Trial:
+    def call():
+        table = evlang.table(named(matrix.T), decision="c0")
+        return evlang.infer(evlang.learn("fuzzy", table), table).to_dict()["c0"]
+
+    return Trial(call)
+
+
+def summaries(columns) -> Trial:
+    script = "[{n: len(g), x: mean(g.x), y: max(g.y), s: std(g.x)} for g in groups(t, {site})]"
+    return Trial(lambda: interpreter(t=columns).eval(script).to_numpy())
+
+
+def by_row(columns) -> Trial:
+    script = "table u = {z: [if r.x > 0.5 then r.x * r.y else r.y + 1 for r in t]}\nu"
+    return Trial(lambda: interpreter(t=columns).eval(script).to_dict()["z"])
+
+
+def track(forget, masses, hypotheses) -> Trial:
+    frame = evlang.Frame(range(hypotheses))
+    return Trial(lambda: evlang.track(frame.mass(masses), forget).to_numpy())

@@ -3,10 +3,18 @@
 torch runs eagerly, without autograd, in double precision as evlang does.
 """
 
-from functools import reduce
+from functools import partial
 
 import numpy as np
-from inputs import FUZZY_CENTRES, FUZZY_POINTS, FUZZY_RANGE, FUZZY_SIGMA
+from inputs import (
+    ASSESSMENT_VALUES,
+    ASSESSMENT_WEIGHTS,
+    FUZZY_CENTRES,
+    FUZZY_POINTS,
+    FUZZY_RANGE,
+    FUZZY_SIGMA,
+    OUTPUT_POINTS,
+)
 from timing import Trial
 
 FUZZYLITE_ROWS = 500
@@ -28,53 +36,63 @@ def _by_bits(mass: dict) -> dict:
 def torchbelief_combine(masses, hypotheses) -> Trial:
     torch, tb = _torch()
     frame = tb.Frame(hypotheses)
-    sources = [source.contiguous() for source in torch.from_numpy(masses).unbind(-2)]
-    return Trial(lambda: tb.combine(sources, frame, rule="dempster"), lambda r: r[0].numpy())
+
+    def call():
+        sources = [source.contiguous() for source in torch.from_numpy(masses).unbind(-2)]
+        return tb.combine(sources, frame, rule="dempster")[0].numpy()
+
+    return Trial(call)
 
 
 def torchbelief_pair(masses, hypotheses) -> Trial:
     torch, tb = _torch()
-    frame, (first, second) = tb.Frame(hypotheses), torch.from_numpy(masses)
-    return Trial(lambda: tb.dempster(first, second, frame), lambda r: r[0].numpy())
+    frame = tb.Frame(hypotheses)
+    return Trial(lambda: tb.dempster(*torch.from_numpy(masses), frame)[0].numpy())
 
 
 def torchbelief_sparse(masses, hypotheses) -> Trial:
     torch, tb = _torch()
-    first, second = (
-        tb.SparseMass(torch.tensor(list(m)), torch.from_numpy(np.array([*m.values()])), hypotheses)
-        for m in map(_by_bits, masses)
-    )
-    return Trial(
-        lambda: first.dempster(second)[0],
-        lambda m: [float(m.weight @ (m.focal >> i & 1).double()) for i in range(hypotheses)],
-    )
+
+    def call():
+        first, second = (
+            tb.SparseMass(
+                torch.tensor(list(m)), torch.from_numpy(np.array([*m.values()])), hypotheses
+            )
+            for m in map(_by_bits, masses)
+        )
+        fused = first.dempster(second)[0]
+        return [float(fused.weight @ (fused.focal & 1).double())]
+
+    return Trial(call)
 
 
-def _pybelief_masses(masses, hypotheses) -> list:
+def _pybelief(hypotheses):
     from pybelief import MassFunction
 
-    return [MassFunction([f"h{i}" for i in range(hypotheses)], mass) for mass in masses]
+    return partial(MassFunction, [f"h{i}" for i in range(hypotheses)])
 
 
 def pybelief_dense(masses, hypotheses) -> Trial:
-    sources = _pybelief_masses([dict(enumerate(row)) for row in masses.tolist()], hypotheses)
-    first, second = sources[:2]
+    mass = _pybelief(hypotheses)
 
-    def fold():  # without `normalize`, dividing by 1 − K drifts until the masses collapse
-        return reduce(lambda a, b: a.combine_dempster(b).normalize(), sources)
+    def call():
+        first, second, *others = (mass(dict(enumerate(row))) for row in masses.tolist())
+        fused = first.combine_dempster(second)
+        for other in others:  # without `normalize`, dividing by 1 − K drifts until they collapse
+            fused = fused.normalize().combine_dempster(other)
+        return np.array([fused[bits] for bits in range(2**hypotheses)])
 
-    return Trial(
-        fold if len(sources) > 2 else lambda: first.combine_dempster(second),
-        lambda fused: [fused[bits] for bits in range(2**hypotheses)],
-    )
+    return Trial(call)
 
 
 def pybelief_sparse(masses, hypotheses) -> Trial:
-    first, second = _pybelief_masses(map(_by_bits, masses), hypotheses)
-    return Trial(
-        lambda: first.combine_dempster(second),
-        lambda fused: [fused.plausibility(1 << i) for i in range(hypotheses)],
-    )
+    mass = _pybelief(hypotheses)
+
+    def call():
+        first, second = map(mass, map(_by_bits, masses))
+        return [first.combine_dempster(second).plausibility(1)]
+
+    return Trial(call)
 
 
 def evidencelib_pcr6(masses, hypotheses) -> Trial:
@@ -82,11 +100,15 @@ def evidencelib_pcr6(masses, hypotheses) -> Trial:
 
     names = [f"h{i}" for i in range(hypotheses)]
     frame = Frame.dst(names)
-    first, *others = (
-        frame.mass({tuple(names[i] for i in subset): value for subset, value in mass.items()})
-        for mass in masses
-    )
-    return Trial(lambda: first.pcr6(*others), lambda fused: list(map(fused.plausibility, names)))
+
+    def call():
+        first, *others = (
+            frame.mass({tuple(names[i] for i in subset): value for subset, value in mass.items()})
+            for mass in masses
+        )
+        return [first.pcr6(*others).plausibility(names[0])]
+
+    return Trial(call)
 
 
 def skcriteria_topsis(matrix) -> Trial:
@@ -94,12 +116,13 @@ def skcriteria_topsis(matrix) -> Trial:
     from skcriteria.preprocessing.scalers import scale_by_vector
     from skcriteria.preprocessing.weighters import entropy_weights
 
-    matrix = np.asfortranarray(matrix)  # its reductions run down the columns
     objectives = np.ones(matrix.shape[1])
-    return Trial(
-        lambda: topsis(scale_by_vector(matrix, axis=0), objectives, entropy_weights(matrix)),
-        lambda result: result[-1],
-    )
+
+    def call():
+        columns = np.asfortranarray(matrix)  # its reductions run down the columns
+        return topsis(scale_by_vector(columns, axis=0), objectives, entropy_weights(columns))[-1]
+
+    return Trial(call)
 
 
 def fuzzylite_mamdani(conditions, concluded, rows) -> Trial:
@@ -128,3 +151,58 @@ def fuzzylite_mamdani(conditions, concluded, rows) -> Trial:
         return output.value
 
     return Trial(lambda: np.concatenate(list(map(process, range(0, len(rows), FUZZYLITE_ROWS)))))
+
+
+def desdeo_rimer(points, cells, beliefs, weights, rows) -> Trial:
+    from desdeo_brb import BRBModel, RuleBase
+
+    values = [points] * cells.shape[1]
+    base = RuleBase(
+        precedent_referential_values=values,
+        consequent_referential_values=OUTPUT_POINTS,
+        belief_degrees=beliefs,
+        rule_weights=weights,
+        attribute_weights=np.ones(cells.shape),
+        rule_antecedent_indices=cells,
+    )
+    model = BRBModel(values, OUTPUT_POINTS, rule_base=base)
+    return Trial(lambda: model.predict_values(rows))
+
+
+def desdeo_train(training, testing, outputs, backend="numpy", **options) -> Trial:
+    """As in its own guide, each rule starts from the function's value, here at the nearest row."""
+    from desdeo_brb import BRBModel
+
+    samples, values = training
+
+    def call():
+        points = [np.linspace(column.min(), column.max(), 7) for column in samples.T]
+        start = lambda x: values[np.square(samples - x).sum(axis=1).argmin()]  # noqa: E731
+        return BRBModel(points, outputs, initial_rule_fn=start, backend=backend).fit(
+            samples, values, **options
+        )
+
+    return Trial(
+        call,
+        lambda model: np.square(np.asarray(model.predict_values(testing[0])) - testing[1]).mean(),
+    )
+
+
+def ertool_assess(rows) -> Trial:
+    from ertool.er import er_algorithm
+
+    def call():
+        beliefs = np.stack(
+            [np.interp(rows, ASSESSMENT_VALUES, grade) for grade in np.eye(5)], axis=-1
+        )
+        return np.array(
+            [er_algorithm(ASSESSMENT_WEIGHTS, own, 5, 5, round=15)[:5] for own in beliefs]
+        )
+
+    return Trial(call)
+
+
+def evtools_knn(samples, classes, new) -> Trial:
+    from evtools.classifiers import EkNN
+
+    return Trial(lambda: EkNN(k=5).fit(samples, classes).predict(new))

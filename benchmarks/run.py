@@ -2,12 +2,12 @@
 
     uv run python benchmarks/run.py [NAME...]
 
-A name picks the workloads whose names start with it. Each side runs in a process of its own, on
-one thread and the same seeded input, and the answers must agree. A time is the best of at least
-four calls, of which the first warms up, unless that one takes over 6 s. Building the input objects
-is timed on neither side. The peak is the memory of evlang's whole process, with its input. Peers
-are installed under benchmarks/.peers/ on first use. The exit status is 1 if a side fails or the
-answers differ.
+A name picks the workloads whose names start with it. Each side runs in a process of its own, on one
+thread and the same seeded input, and the answers must agree. Both sides start from the same plain
+arrays or lists and end on plain arrays. A time is the median of at least three calls after one that
+warms up, unless that one takes over 6 s. The peak is the memory of evlang's whole process, with its
+input. Peers are installed under benchmarks/.peers/ on first use. The exit status is 1 if a side
+fails or the answers differ.
 """
 
 import argparse
@@ -15,21 +15,15 @@ import subprocess
 import sys
 
 import environments
-import numpy as np
 import report
+from targets import Workload
 from timing import use_one_thread
 from worker import measure_apart
-from workloads import WORKLOADS, Workload
+from workloads import WORKLOADS
 
 COLUMNS = "Name", "Workload", "Against", "Its time", "evlang", "Ratio", "Target", "Result", "Peak"
 VERDICTS = {True: "met", False: "**missed**", None: ""}
 DISAGREES, FAILED = "**answers differ**", "**failed**"
-
-
-def agree(answer, expected) -> bool:
-    """A baseline that works on a sample gives only the first rows."""
-    answer, expected = np.asarray(answer)[: len(expected)], np.asarray(expected)
-    return answer.shape == expected.shape and np.allclose(answer, expected, rtol=1e-8, atol=1e-12)
 
 
 def measured(workload: Workload) -> dict[str, str]:
@@ -40,7 +34,11 @@ def measured(workload: Workload) -> dict[str, str]:
         theirs = measure_apart(python, rival.side, rival.inputs or workload.inputs)
     own = measure_apart(environments.python_of(None), workload.ours, workload.inputs)
     ratio, met = workload.target.judge(own, theirs)
-    right = not workload.expected or agree(own.answer, workload.expected(theirs and theirs.answer))
+    right = not workload.expected or workload.agree(
+        own.answer, workload.expected(theirs and theirs.answer)
+    )
+    if workload.remark:
+        ratio += f"; {workload.remark(own.answer, theirs.answer)}"
     return {
         "Its time": report.duration(theirs.seconds) if theirs else "",
         "evlang": report.duration(own.seconds),

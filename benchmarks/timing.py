@@ -3,6 +3,7 @@
 import ctypes
 import os
 import resource
+import statistics
 import sys
 import time
 from collections.abc import Callable
@@ -20,11 +21,11 @@ LONG_SECONDS = 6
 
 
 class Trial(NamedTuple):
-    """A call whose input objects are built already."""
+    """A call from plain data to plain data. A model, such as a set of rules, is declared before."""
 
     call: Callable[[], Any]
     answer: Callable[[Any], Any] = lambda result: result
-    """Turns the call's result into numbers to compare, off the clock."""
+    """Brings the call's result into the form in which the sides are compared."""
     scale: float = 1
     """How many times larger the whole job is, if the call does a sample of it."""
 
@@ -48,7 +49,7 @@ def use_one_thread() -> None:
 
 
 def measure(build: Callable[[], Trial], repeats: int, budget: float) -> Measurement:
-    """The best of a first call and `repeats` more, or as many as fit into `budget` seconds.
+    """The median of `repeats` calls after a first, or of as many as fit into `budget` seconds.
 
     Each call gets new input objects, so that nothing cached on them shortens the next.
     """
@@ -57,12 +58,20 @@ def measure(build: Callable[[], Trial], repeats: int, budget: float) -> Measurem
     building_peak = _peak_bytes()
     _restart_peak()
     before = _peak_bytes()
-    best, result = _timed(trial.call)
+    first, result = _timed(trial.call)
     peak = _peak_bytes()
     answer = trial.answer(result)
-    while best < LONG_SECONDS and (repeats > 0 or time.perf_counter() + best < deadline):
-        best, repeats = min(best, _timed(build().call)[0]), repeats - 1
-    return Measurement(best * trial.scale, max(building_peak, peak), peak - before, answer)
+    times: list[float] = []
+    while first < LONG_SECONDS and (
+        len(times) < repeats or time.perf_counter() + (times or [first])[-1] < deadline
+    ):
+        times.append(_timed(build().call)[0])
+    return Measurement(
+        statistics.median(times or [first]) * trial.scale,
+        max(building_peak, peak),
+        peak - before,
+        answer,
+    )
 
 
 def _timed(call: Callable[[], Any]) -> tuple[float, Any]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from timing import Measurement, Trial, measure
 
 REPEATS = 3
-BUDGET_SECONDS = 3
+BUDGET_SECONDS = 1
 
 
 def measure_apart(python: Path, side: Callable[..., Trial], inputs: Callable) -> Measurement:

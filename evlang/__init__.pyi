@@ -353,9 +353,9 @@ def learn(method: Literal["gaussian"], table: _Table, /) -> Classifier:
 @overload
 def learn(method: Literal["knn"], table: _Table, /, *, k: int = 5, alpha: float = 0.95, tune: bool = True, scale: Literal["standard", "none"] = 'standard') -> Classifier:
     """The evidential k nearest neighbours. One of class q at the distance d gives `alpha` · exp(−γ²
-    d²) to q, and the rest to `*`. Each class's γ² starts at 1 over its mean pairwise distance, and
-    `tune` then minimises the leave-one-out squared error. Columns are standardised, unless `scale`
-    is "none". """
+    d²) to q, and the rest to `*`; `alpha` must be below 1. Each class's γ² starts at 1 over its
+    mean pairwise distance, and `tune` then minimises the leave-one-out squared error. Columns are
+    standardised, unless `scale` is "none". """
 
 @overload
 def learn(method: Literal["brb"], table: _Table, /, *, terms: int | Mapping[Any, object] | _Labels | None = None, outputs: int | _List | None = None, start: Rules | None = None, seed: int = 0) -> Rules:
@@ -720,14 +720,15 @@ def breakdown(model: Matter, data: _Table, target: str | float | None = None, ab
     """A row for each sample and feature, with its reading and its own grade. `excess` is the share
     by which the reading is past the limit of the grade `target`, or 0. """
 
-def marginal(network: Network, variable: Frame | str, data: object = None) -> _Result:
+def marginal(network: Network, variable: Frame | str, data: object = None, case: _Labels | None = None) -> _Result:
     """The mass on one variable that Dempster's rule gives from all the lines and any observations.
     `data` is a record, or a table with a case for each row. An observation is a value, a set, a
-    mass or `*`. """
+    mass or `*`. `case` names the columns that key the cases. """
 
-def evidence(model: Matter | Classifier | Assessment | _Sources, data: object, outside: Literal["beyond", "clamp"] = 'beyond', weights: object = None, groups: object = None, absent: Literal["error", "skip"] = 'error') -> _Result:
+def evidence(model: Matter | Classifier | Assessment | _Sources, data: object, outside: Literal["beyond", "clamp"] = 'beyond', weights: object = None, groups: object = None, absent: Literal["error", "skip"] = 'error', case: _Labels | None = None) -> _Result:
     """The sources behind `infer`: a case for each row of a table, and a source for each feature,
-    neighbour, top attribute or item of a checklist. A record gives sources without cases. """
+    neighbour, top attribute or item of a checklist. A record gives sources without cases. `case`
+    names the columns that key the cases, if not the table's own key. """
 
 def correlation(model: Matter, record: _Table, peak: float = 1, outside: Literal["beyond", "clamp"] = 'beyond') -> Table:
     """The correlation K of each feature with each grade: `peak` at a domain's middle, 0 on its

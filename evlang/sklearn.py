@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 import evlang
 from evlang import Frame, Mass, Sources
 from evlang.base.arrays import Array
+from evlang.library import OPERATORS
 from evlang.values.cases import Cases
 
 
@@ -35,7 +36,9 @@ class _Evidential(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict_proba(self, X: ArrayLike) -> Array:
         """Pignistic probabilities. They are even where the rule has no answer."""
-        probabilities = evlang.pignistic(self.predict_mass(X)).to_numpy()
+        if (lost := (mass := self.predict_mass(X)).failures) and lost.failed.all():
+            raise lost.error(0)
+        probabilities = evlang.pignistic(mass).to_numpy()
         return np.asarray(np.nan_to_num(probabilities, nan=1 / len(self.classes_)))
 
     def predict(self, X: ArrayLike) -> Array:
@@ -85,6 +88,7 @@ class FusionClassifier(_Evidential):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         samples, codes = self._start(X, y)
+        OPERATORS["combine"].candidates(self.rule)  # which refuses an unknown one
         members = [member[1] if isinstance(member, tuple) else member for member in self.estimators]
         self.estimators_ = [clone(member).fit(samples, codes) for member in members]
         if (folds := min(self.cv, np.bincount(codes).min())) > 1:

@@ -99,7 +99,12 @@ def nearest(name: str, known: Iterable[str]) -> str | None:
 
     by_folded = {other.casefold(): other for other in known}
     matches = get_close_matches(name.casefold(), by_folded, n=5)
-    close = (other for other in matches if _slips(name.casefold(), other) <= 1 + len(name) // 6)
+    close = (
+        other
+        for other in matches
+        if _slips(name.casefold(), other) <= min(1 + len(name) // 6, len(name) - 2)
+        or other == name.casefold()
+    )
     return next((by_folded[other] for other in close), None)
 
 

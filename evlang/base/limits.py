@@ -1,8 +1,5 @@
 """Every stated limit. docs/limits.md lists them, and a test keeps the two in step."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 import numpy as np
 
 from evlang.base.errors import EvlangError, LimitError, Place
@@ -42,21 +39,30 @@ def require(count: float, limit: int, what: str, instead: str) -> None:
         raise LimitError(f"{amount} {what} is past the limit of {limit:,}", instead)
 
 
-@contextmanager
-def guarded(place: Place | None = None) -> Iterator[None]:
-    """Turn the ways in which a job can be too big into errors with a place."""
-    try:
-        try:
-            with np.errstate(over="raise", under="ignore"):
-                yield
-        except RecursionError:
-            raise EvlangError(
+class guarded:
+    """Turns the ways in which a job can be too big into errors with a place."""
+
+    def __init__(self, place: Place | None = None) -> None:
+        self.place, self.floats = place, np.errstate(over="raise", under="ignore")
+
+    def __enter__(self) -> None:
+        self.floats.__enter__()
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        self.floats.__exit__(None, None, None)
+        if error is None:
+            return
+        if isinstance(error, RecursionError):
+            error = EvlangError(
                 f"calls or values are nested deeper than the limit of about {NESTING}",
                 "there is no recursion; use a comprehension",
-            ) from None
-        except MemoryError:
-            raise EvlangError("this needs more memory than there is", "split the data") from None
-        except (FloatingPointError, OverflowError):
-            raise EvlangError("a number is too large to work with", "rescale the data") from None
-    except EvlangError as error:
-        raise (error.at(place) if place else error) from None
+            )
+        elif isinstance(error, MemoryError):
+            error = EvlangError("this needs more memory than there is", "split the data")
+        elif isinstance(error, FloatingPointError | OverflowError):
+            error = EvlangError("a number is too large to work with", "rescale the data")
+        try:
+            if isinstance(error, EvlangError):
+                raise (error.at(self.place) if self.place else error) from None
+        finally:
+            del error, trace  # a cycle through this frame would keep the failed job's arrays

@@ -16,9 +16,10 @@ from evlang.values.carriers import PerCase, as_column, beside_keys, cases_of, fa
 from evlang.values.cases import Cases
 from evlang.values.columns import Column, column_of, joined
 from evlang.values.dates import dated
+from evlang.values.joins import stacked
 from evlang.values.merging import Mixed
 from evlang.values.ragged import CaseList
-from evlang.values.table import Structure, Table, fields_of, stacked
+from evlang.values.table import Structure, Table, fields_of
 from evlang.values.value import Object, Record, Value
 
 

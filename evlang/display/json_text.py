@@ -4,32 +4,25 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Iterable
 
+from evlang.base.arrays import Array
 from evlang.base.working import Heading
 from evlang.display.describe import as_sources, as_table
 from evlang.engine.evidence.frame import Frame
 from evlang.engine.evidence.mass import Mass
 from evlang.values.carriers import PerCase, as_column, cases_of, failures_in
-from evlang.values.columns import Column, Intervals, Labels, Numbers
-from evlang.values.labels import LabelSet
+from evlang.values.columns import Column, Intervals, Labels, Numbers, objects
+from evlang.values.labels import LabelSet, number_text
 from evlang.values.table import Structure, Table
 from evlang.values.value import Value
 
-_LONG = 5_000
-"""From this many rows, importing polars to write them pays."""
 _UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def json_text(value: Value | Heading) -> str:
-    table = None if isinstance(value, Heading) else _rows(value)
-    if table is not None and len(table) >= _LONG:
-        return _long_table(table)
-    return _safe(_plain(value if table is None else table))
-
-
-def _safe(plain: object) -> str:
-    text = _encode(plain)
+    text = _json(value)
     return (
         text if text.isprintable() else _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
     )
@@ -50,42 +43,43 @@ def _rows(value: Value) -> Table | None:
     return as_table(value) if cases_of(value) and not only_masses else None
 
 
-def _plain(value: Value | Heading) -> object:
+def _json(value: Value | Heading) -> str:
     if isinstance(value, float):
-        return int(value) if value.is_integer() and abs(value) < 1e15 else value
-    if value is None or isinstance(value, str | int):
-        return value
-    if isinstance(value, Heading):
-        return value.text
-    if not isinstance(value, Table) and (table := _rows(value)) is not None:
-        value = table
+        return number_text(value + 0.0)
+    if value is None or isinstance(value, str | int | Heading):
+        return _encode(value.text if isinstance(value, Heading) else value)
+    if (table := _rows(value)) is not None:
+        names = (_encode(name).replace("%", "%%") for name in table.columns)
+        row = "{" + ", ".join(f"{name}: %s" for name in names) + "}"
+        return _array(map(row.__mod__, zip(*map(_cells, table.columns.values()))))
     if isinstance(value, dict):
-        return {name: _plain(field) for name, field in value.items()}
-    if isinstance(value, list | Column | LabelSet | Table | Frame):
-        return list(map(_plain, value.hypotheses if isinstance(value, Frame) else value))
-    return str(value)
-
-
-def _long_table(table: Table) -> str:
-    import polars as pl
-
-    from evlang.files.writing import interval_series, number_series
-    from evlang.values.series import spread_labels
-
-    def cells(column: Column) -> pl.Series:
-        if isinstance(column, Numbers):
-            return number_series(column.values).cast(pl.String).str.strip_suffix(".0")
-        if isinstance(column, Intervals):
-            return interval_series(column, "null")
-        assert isinstance(column, Labels)
-        return spread_labels(
-            pl.Series([_safe(_plain(c)) for c in column.labels], dtype=pl.String), column
+        return (
+            "{"
+            + ", ".join(f"{_encode(name)}: {_json(field)}" for name, field in value.items())
+            + "}"
         )
+    if isinstance(value, Column):
+        return _array(_cells(value))
+    if isinstance(value, list | LabelSet | Frame):
+        return _array(map(_json, value.hypotheses if isinstance(value, Frame) else value))
+    return _encode(str(value))
 
-    parts: list[pl.Expr] = []
-    for name, column in table.columns.items():
-        parts += [
-            pl.lit(f"{', ' if parts else '{'}{_safe(name)}: "),
-            pl.lit(cells(column)).fill_null("null"),
-        ]
-    return f"[{pl.select(pl.concat_str(*parts, pl.lit('}')).str.join(', ')).item()}]"
+
+def _array(texts: Iterable[str]) -> str:
+    return f"[{', '.join(texts)}]"
+
+
+def _cells(column: Column) -> list[str]:
+    if isinstance(column, Numbers):
+        return _numbers(column.values)
+    if isinstance(column, Intervals):
+        ends = zip(_numbers(column.low), _numbers(column.high))
+        return [low if low == high else f"[{low}, {high}]" for low, high in ends]
+    assert isinstance(column, Labels)
+    return list(objects([*map(_json, column.labels), "null"])[column.codes])
+
+
+def _numbers(values: Array) -> list[str]:
+    """Whole numbers have no decimal point."""
+    texts = [text.removesuffix(".0") for text in map(repr, (values + 0.0).tolist())]
+    return ["null" if text == "nan" else text for text in texts] if "nan" in texts else texts

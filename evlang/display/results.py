@@ -9,8 +9,8 @@ from evlang.base.errors import EvlangError
 from evlang.display.describe import as_table
 from evlang.engine.evidence.mass import Mass
 from evlang.engine.evidence.sources import Sources
-from evlang.values.carriers import cases_of
-from evlang.values.columns import Labels, column_of
+from evlang.values.carriers import PerCase, cases_of
+from evlang.values.columns import Labels, Numbers, column_of
 from evlang.values.exchange import to_python
 from evlang.values.merging import for_all
 from evlang.values.table import Structure, Table
@@ -35,6 +35,13 @@ class _Convertible:
 
 def _array_of(parts: list[Value]) -> Array:
     """With shape (parts, …), or (cases, parts, …)."""
+    columns = [
+        p.column
+        for p in parts
+        if type(p) is PerCase and not p.failures and p.cases is getattr(parts[0], "cases", None)
+    ]
+    if len(numbers := [c.values for c in columns if isinstance(c, Numbers)]) == len(parts) > 0:
+        return np.array(numbers).T
     if cases := cases_of(parts):
         lined_up = [for_all(part, cases) for part in parts]
         arrays = [

@@ -40,15 +40,20 @@ def number(value: float, digits: int | None) -> str:
 
 
 def _decimals(values: Array, digits: int) -> int:
-    """The fewest decimals that show these values as well as `digits` would."""
+    """The fewest decimals that show these values as well as `digits` would.
+
+    Readings as small as 0.00012 get up to four more, if that shows them exactly.
+    """
     values = values[abs(values) < 1e15]
-    for places in range(min(digits, 15)):
+    small = digits >= 4 and bool(((values != 0) & (abs(values) < 10.0 ** (2 - digits))).any())
+    for places in range(min(digits + 5 * small, 15)):
         if (abs(np.round(values, places) - values) <= 1e-14 * abs(values)).all():
             return places
     return digits
 
 
 def _numbers(values: Array, places: int, digits: int) -> list[str]:
+    digits = max(digits, places)
     texts = list(map(f"%.{places}f".__mod__, (values + 0.0).tolist()))
     for row in np.flatnonzero(np.isnan(values)).tolist():
         texts[row] = "*"

@@ -16,9 +16,11 @@ from evlang.engine.evidence.frame import Frame
 from evlang.values.cases import Cases
 from evlang.values.columns import Column, Labels, Numbers
 from evlang.values.failures import Failures
+from evlang.values.joins import free_name, rows_matching, with_results
+from evlang.values.keys import Compound
 from evlang.values.labels import Label, folded, label_source, label_text, match, quoted
 from evlang.values.notation import NUMBER_STARTS, printed
-from evlang.values.table import Structure, Subject, Table, free_name, with_results
+from evlang.values.table import Structure, Subject, Table
 from evlang.values.value import Value
 
 
@@ -151,10 +153,20 @@ def answers(
     return with_results(given, {**results, **named, **more, note: remarks.column()}, subject)
 
 
-def cases_of_rows(data: Table) -> Cases:
+def cases_of_rows(data: Table, names: Sequence[Label] | None = None) -> Cases:
+    """A case for each row, under its key or under its values in these columns."""
     if not len(data):
         raise EvlangError("the data has no rows")
-    return Cases(len(data), data.keys)
+    parts = {
+        name: data.labels(name, "key", len(names or ()) == 1)
+        for name in map(data.name, names or ())
+    }
+    if len(parts) < 2:
+        return Cases(len(data), next(iter(parts.values()), data.keys))
+    rows_matching(
+        data, {name: part.take(np.arange(0)) for name, part in parts.items()}, 0
+    )  # refuses repeats
+    return Cases(len(data), Compound(parts))
 
 
 def shown_row(work: working.Working, data: Table) -> int:

@@ -10,9 +10,18 @@ import numpy as np
 
 from evlang.base.arrays import Array
 from evlang.base.errors import EvlangError
-from evlang.values.columns import Column, Labels, Numbers, Origin, Strays, column_of, numeric
+from evlang.values.columns import (
+    Column,
+    Intervals,
+    Labels,
+    Numbers,
+    Origin,
+    Strays,
+    column_of,
+    numeric,
+)
 from evlang.values.labels import label_text
-from evlang.values.notation import BELOW_DETECTION, NUMBER_STARTS, ends_of, printed
+from evlang.values.notation import BELOW_DETECTION, NUMBER_STARTS, STRICT, ends_of, printed
 
 MISSING = frozenset({"", "*", "NA", "N/A", "NaN", "?", "-", "--", "n/a", "nan", "#N/A", "–", "—"})
 CODE = r"^(0[0-9]+|[0-9]{16,})$"
@@ -64,9 +73,16 @@ def missing_numbers(missing: Collection[str]) -> list[float]:
 
 
 def column_from(
-    name: str, cells: Cells, origin: Origin, missing: Collection[str] = MISSING
+    name: str,
+    cells: Cells,
+    origin: Origin,
+    missing: Collection[str] = MISSING,
+    may_be_share: Callable[[int], bool] = lambda row: False,
 ) -> Column:
-    """A column that is mostly numbers is numeric, and any word in it is a stray."""
+    """A column that is mostly numbers is numeric, and any word in it is a stray.
+
+    Among bare numbers, only a row that `may_be_share` may have a percentage.
+    """
     words = cells.words
     labels = words.labels.tolist()
     ends = np.full((2, len(labels) + 1), np.nan)
@@ -81,7 +97,10 @@ def column_from(
         else:
             errors[i] = bool(_SPREADSHEET_ERROR.fullmatch(labels[i]))
     below = [i for i in special if is_word[i] and BELOW_DETECTION.fullmatch(labels[i])]
-    if below and ((ends[0] == ends[1]).any() or (cells.low == cells.high).any()):
+    labelled = any(
+        is_word[i] and re.fullmatch(r"\d+[A-KM-Z]", labels[i]) for i in special
+    )  # 2L, 2R
+    if below and not labelled and ((ends[0] == ends[1]).any() or (cells.low == cells.high).any()):
         for i in below:  # with no bare number beside it, 1.6L is an engine
             ends[:, i], is_word[i] = (printed(labels[i], BELOW_DETECTION) or ())[:2], False
     low, high = cells.low, cells.high
@@ -97,12 +116,20 @@ def column_from(
     if coded or (stray & ~errors[words.codes]).sum() > known.sum():
         return _text_column(cells.texts(), known | stray)
     percents = known & np.array([*(text[-1:] == "%" for text in labels), False])[words.codes]
-    if percents.any() and (bare := ~percents & (abs(high) > 1)).any():
+    if (
+        percents.any()
+        and (bare := ~percents & (abs(high) > 1)).any()
+        and not all(map(may_be_share, np.flatnonzero(percents).tolist()))
+    ):
         raise EvlangError(
             f"column `{name}` has percentages, but not in {origin.row(int(bare.argmax()))}",
             "write `%` in every cell, or in none",
         )
     column = Numbers(low) if low is high else numeric(low, high)
+    if isinstance(column, Intervals) and any(
+        strict := [bool(STRICT.match(text)) for text in labels]
+    ):
+        column.strict = np.array([*strict, False])[words.codes]
     if not stray.any():
         return column
     mixed = [word if odd else cell for cell, word, odd in zip(column, words, stray.tolist())]

@@ -12,6 +12,7 @@ from evlang.files.decimals import with_decimal_points
 from evlang.files.odd_rows import check_totals, refuse_units
 from evlang.files.options import ReadOptions
 from evlang.values.columns import Column, Labels, Numbers, Origin
+from evlang.values.labels import setting_named
 from evlang.values.notation import INTERVAL
 from evlang.values.series import coded
 from evlang.values.table import Table
@@ -60,11 +61,15 @@ def columns_from_texts(
     """`numbers` are the texts' plain numbers, if those are known already."""
     written = list(texts.values())
     numbers = numbers or list(map(_plain_numbers, written))
+
+    def gives_weights(row: int) -> bool:
+        return any(setting_named(cells[row] or "") == "weight" for cells in written)
+
     pointed = with_decimal_points(
         list(texts), written, numbers, origin, options.decimal, options.semicolons
     )
     return {
-        name: column_from(name, _cells(*forms), origin, options.missing)
+        name: column_from(name, _cells(*forms), origin, options.missing, gives_weights)
         for name, *forms in zip(texts, written, pointed, numbers)
     }
 

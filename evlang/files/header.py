@@ -144,14 +144,19 @@ def _is_upper(upper: Sequence[str], lower: Sequence[str]) -> bool:
 
 
 def _goes_on(upper: Sequence[str], lower: Sequence[str], data: Sequence[str]) -> bool:
-    """Whether the row below the header is its second half: words, with numbers below them."""
-    return (
-        _is_upper(upper, lower)
-        and not any(map(_is_numeric, lower))
-        and any(
-            _is_numeric(cell) and word.strip() not in MISSING and not above.strip()
-            for above, word, cell in zip(upper, lower, data)
-        )
+    """Whether the row below the header is its second half: words above numbers, or else any names
+    that leave empty just the columns that are in no group."""
+    if not _is_upper(upper, lower):
+        return False
+    upper, lower, data = ([cell.strip() for cell in row] for row in (upper, lower, data))
+    alone = [
+        not own for above, beside, own in zip(upper, [*upper[1:], "end"], lower) if above and beside
+    ]
+    if alone and all(alone) and all(cell.isdecimal() or not _is_numeric(cell) for cell in lower):
+        return all(cell for own, above, cell in zip(lower, upper, data) if above and not own)
+    return not any(map(_is_numeric, lower)) and any(
+        _is_numeric(cell) and word not in MISSING and not above
+        for above, word, cell in zip(upper, lower, data)
     )
 
 

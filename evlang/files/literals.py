@@ -10,6 +10,7 @@ import numpy as np
 from evlang.base.errors import EvlangError, plural
 from evlang.files.cells import Cells, column_from, column_names
 from evlang.values.columns import Origin
+from evlang.values.labels import setting_named
 from evlang.values.table import Table
 
 
@@ -35,7 +36,12 @@ def table_from_rows(lines: Sequence[str]) -> Table:
     rows = rows[1:] if rows and _is_rule(rows[0]) else rows
     origin = Origin(None, np.arange(1, len(rows) + 1))
     columns = {
-        name: column_from(name, Cells.of([row[place] for row in rows]), origin)
+        name: column_from(
+            name,
+            Cells.of([row[place] for row in rows]),
+            origin,
+            may_be_share=lambda row: "weight" in map(setting_named, rows[row]),
+        )
         for place, name in enumerate(column_names(header, ""))
     }
     return Table.of(columns, origin)

@@ -9,7 +9,7 @@ from evlang.base.errors import EvlangError
 from evlang.base.notes import notify
 from evlang.files.cells import HINTS_AT_SUMMARY, SUMMARY, TOTAL
 from evlang.values.columns import Column, Labels, Numbers, Origin, Strays
-from evlang.values.labels import decimal_places, folded
+from evlang.values.labels import decimal_places, setting_named
 from evlang.values.notation import RANGE, printed
 
 
@@ -26,12 +26,13 @@ def refuse_units(written: list[str | None], columns: dict[str, Column], origin: 
     if not labelled and len(cells) < len(columns):
         units += [text for text, _ in numeric if text in ("-", "--", "–")]
     no_numbers = all(isinstance(cell, str | None) for _, cell in numeric)
-    directions = any(folded(text) == "direction" for text, _ in cells)
+    directions = any(setting_named(text) == "direction" for text, _ in cells)
     if no_numbers and len(units) > labelled and not directions:
         raise EvlangError(
             f"{origin.row(0)} looks like a row of units: it has `{units[0]}` where numbers belong",
             f"leave it out with `read(…, skip = [{origin.rows[0]}])`; "
-            "if it is the header, skip the rows above it instead",
+            "if it is the header, skip the rows above it instead, "
+            "or beside `names` add `header = true`",
         )
 
 

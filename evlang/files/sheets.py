@@ -63,7 +63,11 @@ def _days(column: Column) -> Array | None:
         re.search(r":\d\d(\.\d+)?(Z|[+-][\d:]+)$|\.\d{4}$|\.\d{5}", label) and ":" in label
         for label in column.labels
     )
-    return None if zoned or (days < _FIRST_TRUE_DAY).any() else days
+    return (
+        None
+        if zoned or re.fullmatch(r"\d{4}-\d\d", column.labels[0]) or (days < _FIRST_TRUE_DAY).any()
+        else days
+    )
 
 
 def _write_sheet(workbook: xlsxwriter.Workbook, name: str, table: Table) -> None:

@@ -14,7 +14,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from evlang.base.errors import EvlangError, listing, unknown
+from evlang.base.errors import EvlangError, listing, plural, unknown
 from evlang.base.notes import notify
 from evlang.files.grid import series_of, table_from_grid
 from evlang.files.header import SAMPLE, Row, header_of
@@ -53,21 +53,36 @@ def read_workbook(file: File, wanted: str | int | None, options: ReadOptions) ->
         numbered = enumerate(grid[first - 1 :], first)
         return [(n, row) for n, row in numbered if n not in options.skip and "".join(row).strip()]
 
-    _clear_banners(grid, merges, sheet)
+    titles = _clear_banners(grid, merges, sheet)
     rows = rows_from(1)
     header, start = header_of(rows[:SAMPLE], where, options)
     body = rows[start:]
     for (top, left), (bottom, right) in merges if body else ():
         for row in grid[top : bottom + 1] if top + 1 >= body[0][0] else ():
-            row[left : right + 1] = grid[top][left : left + 1] * len(row[left : right + 1])
+            for place in range(left, min(right + 1, len(header))):
+                if place == left or header[place].strip():  # or a wide column would count twice
+                    row[place] = grid[top][left]
+    if inside := [
+        number
+        for number in titles
+        if body and body[0][0] < number < body[-1][0] and number not in options.skip
+    ]:
+        notify(
+            f"left out {plural(len(inside), 'title')} among the rows of {where}, "
+            f"such as `{titles[inside[0]]}` in row {inside[0]}"
+        )
     origin = Origin(where, np.array([number for number, _ in body], np.intp))
     return table_from_grid(
         header, series_of([row for _, row in body], len(header)), origin, options
     )
 
 
-def _clear_banners(grid: list[list[str]], merges: list[Merge], sheet: CalamineSheet) -> None:
-    """A cell that is merged across the whole width is a title, wherever it stands."""
+def _clear_banners(
+    grid: list[list[str]], merges: list[Merge], sheet: CalamineSheet
+) -> dict[int, str]:
+    """A cell that is merged across the whole width is a title, wherever it stands. Gives them by
+    row."""
+    titles = {}
     for (top, left), (_, right) in merges if sheet.width > 1 else ():
         if (
             sheet.start
@@ -76,7 +91,8 @@ def _clear_banners(grid: list[list[str]], merges: list[Merge], sheet: CalamineSh
             and right >= sheet.end[1]
             and top < len(grid)
         ):
-            grid[top] = [""] * len(grid[top])
+            titles[top + 1], grid[top] = "".join(grid[top]), [""] * len(grid[top])
+    return {number: text for number, text in sorted(titles.items()) if text.strip()}
 
 
 def _first_sheet(

@@ -14,34 +14,37 @@ from evlang.files.header import may_pass_for_data
 from evlang.files.odd_rows import last_row
 from evlang.files.typed import EXACT
 from evlang.values.columns import Column, Intervals, Labels, Numbers
-from evlang.values.labels import label_text
-from evlang.values.notation import ends_of
+from evlang.values.notation import ends_of, reading_text
 from evlang.values.series import spread_labels, to_series
 from evlang.values.table import Table
 
 
-def number_series(values: np.ndarray) -> pl.Series:
+def _number_series(values: np.ndarray) -> pl.Series:
     """Whole numbers without a decimal point."""
     series = to_series(Numbers(values))
     whole = all(np.array_equal(v, np.rint(v), equal_nan=True) for v in (values[:100], values))
     return series.cast(pl.Int64) if whole and not (abs(values) >= 1e15).any() else series
 
 
-def interval_series(column: Intervals, unknown: str) -> pl.Series:
+def _interval_series(column: Intervals) -> pl.Series:
     """Texts such as `[1, 2.5]`; a plain number where the ends are equal, and null if missing."""
     low, high = (
         to_series(Numbers(end)).cast(pl.String).str.strip_suffix(".0")
         for end in (column.low, column.high)
     )
-    pair = "[" + low.fill_null(unknown) + ", " + high.fill_null(unknown) + "]"
+    pair = "[" + low.fill_null("*") + ", " + high.fill_null("*") + "]"
     return low.zip_with(low.eq_missing(high), pair)
 
 
 def _series(column: Column, formulas: bool, last: int | None) -> pl.Series:
     if isinstance(column, Numbers):
-        return number_series(column.values)
+        return _number_series(column.values)
     if isinstance(column, Intervals):
-        return interval_series(column, "*")
+        cells = _interval_series(column)
+        if column.strict is None or not column.strict.any():
+            return cells
+        signed = cells.str.replace(r"^\[\*, (.*)\]$", "<$1").str.replace(r"^\[(.*), \*\]$", ">$1")
+        return signed.zip_with(pl.Series(column.strict), cells)
     assert isinstance(column, Labels)
     labels = column.labels.tolist()
     if column.is_truths:
@@ -56,7 +59,7 @@ def _series(column: Column, formulas: bool, last: int | None) -> pl.Series:
         )
     else:
         spelt = [
-            with_apostrophe(c, formulas) if isinstance(c, str) else label_text(c) for c in labels
+            with_apostrophe(c, formulas) if isinstance(c, str) else reading_text(c) for c in labels
         ]
         texts = pl.Series(spelt, dtype=pl.String)
     cells = spread_labels(texts.replace("", None), column)

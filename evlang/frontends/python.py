@@ -58,12 +58,6 @@ def _function(builtin: Builtin) -> Callable[..., object]:
 
 def _operator(operator: Operator) -> Callable[..., object]:
     def call(*operands: object, using: str | None = None, **options: object) -> object:
-        if (
-            len(operands) == 2
-            and not (using or options)
-            and (quick := operator.shortcut(*operands))
-        ):
-            return quick
         if operator.method_first and using is None:
             if not operands or not isinstance(operands[0], str):
                 raise EvlangError(

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from evlang.base.errors import EvlangError, unknown
 from evlang.engine.assessment.hierarchy import Assessment
+from evlang.engine.decision.selection import before_ranking
 from evlang.engine.evidence.building import REST
 from evlang.engine.evidence.frame import Frame, common_frame
 from evlang.engine.evidence.mass import Mass
@@ -162,9 +163,8 @@ def _table(header: Header, value: Value) -> Table:
         kinds.LABELS.take(given[role], f"`{role}`") if role in given else None
         for role in ("cost", "benefit")
     )
-    return kinds.TABLE.take(value, "`table`").with_roles(
-        given.get("key"), given.get("decision"), cost, benefit
-    )
+    table = kinds.TABLE.take(value, "`table`")
+    return before_ranking(table.with_roles(given.get("key"), given.get("decision"), cost, benefit))
 
 
 def _fuzzy(header: Header, terms: Value) -> Fuzzy:

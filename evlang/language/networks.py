@@ -55,7 +55,7 @@ def _evidence(line: s.Line, reader: Propositions) -> Evidence:
         )
     else:
         *parts, claim = reader.narrowed(*parts, reader.part(line.claim))
-        holds = reader.truths_of(claim, line.claim)
+        holds = reader.truths_of(claim, line.claim, _where_it_applies(claim, parts, line, reader))
         if not claim.domain:
             raise EvlangError("this names no variable", "declare each with `frame`").at(
                 line.claim.place
@@ -86,6 +86,19 @@ def _evidence(line: s.Line, reader: Propositions) -> Evidence:
         masses[masses > 0, None],
         reader.line,
     )
+
+
+def _where_it_applies(
+    claim: Part, conditions: list[Part], line: s.Line, reader: Propositions
+) -> Array | bool:
+    """The claim's worlds in which the condition can hold, so that it can guard a division."""
+    if not line.condition:
+        return True
+    require_worlds(domain := domain_of(claim.domain, conditions[0].domain))
+    applies = reader.truths_of(conditions[0], line.condition)[
+        world_places(conditions[0].domain, domain)
+    ]
+    return np.bincount(world_places(claim.domain, domain), applies) > 0
 
 
 def _belief(line: s.Line, reader: Propositions) -> tuple[float, float]:

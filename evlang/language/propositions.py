@@ -157,26 +157,35 @@ class Propositions:
         codes, firsts = part.value.column.distinct
         if 2 * len(firsts) > len(codes) or len(firsts) * len(codes) > limits.WORLDS:
             return part
-        own = self._new(f"a part of {self.line}", len(firsts))
+        own = self._new(f"part {len(self.definitions) + 1}, in {self.line}", len(firsts))
         holds = codes[:, None] == np.arange(len(firsts))
         family = Family((*part.domain, own), bits.from_members(holds.reshape(-1, 1)))
         self.definitions.append(Evidence(family, np.ones((1, 1)), ""))
         return Part((own,), PerCase(part.value.column.take(firsts), Cases(len(firsts))))
 
-    def truths_of(self, part: Part, node: s.Expression) -> Array:
-        """Whether it holds in each world."""
+    def truths_of(self, part: Part, node: s.Expression, matters: Array | bool = True) -> Array:
+        """Whether it holds in each world. Where that does not matter, it may fail."""
         try:
             value = Truth("a line of a network")(part.value)
-            if isinstance(value, PerCase) and value.failures:
-                raise value.failures.error(int(value.failures.failed.argmax()))
+            if (
+                isinstance(value, PerCase)
+                and value.failures
+                and (lost := value.failures.failed & matters).any()
+            ):
+                raise value.failures.error(int(lost.argmax()))
             if not isinstance(value, PerCase | bool):
                 raise EvlangError(
                     f"a line of a network needs `true` or `false`, not {kind_of(value)}"
                 )
         except EvlangError as error:
+            if frame := self.frame_of(node):
+                raise EvlangError(
+                    f"`{frame.name}` is a frame, and is neither true nor false",
+                    f"write `{frame.name} is {frame.hypotheses[0]}`",
+                ).at(node.place) from None
             raise error.at(node.place) from None
         return (
-            flags(value.column)
+            flags(value.answers())
             if isinstance(value, PerCase)
             else np.full(count_worlds(part.domain), value)
         )

@@ -20,12 +20,14 @@ from evlang.runtime.lifting import lift
 from evlang.runtime.outcomes import settled
 from evlang.values.carriers import PerCase, as_column, carriers_in, cases_of
 from evlang.values.cases import Cases, Positions, UnmatchedKeys
-from evlang.values.columns import Column, Compound, Numbers, positions_among
+from evlang.values.columns import Column, Numbers
 from evlang.values.failures import fail
+from evlang.values.joins import rows_matching
+from evlang.values.keys import Compound, positions_among
 from evlang.values.labels import LabelSet, label_text, match
 from evlang.values.merging import Mixed, for_all, from_cells, loose_items
 from evlang.values.ragged import CaseList, CaseTable, Ragged
-from evlang.values.table import Table, rows_matching
+from evlang.values.table import Table
 from evlang.values.value import Record, Value, is_number, kind_of
 
 

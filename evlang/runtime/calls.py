@@ -148,22 +148,25 @@ def call_from_python(
     options: Mapping[str, object],
 ) -> Any:
     """Convert Python's values on the way in and out."""
-
-    def adopt(value: object) -> Value:
-        if isinstance(value, os.PathLike):
-            return str(os.fspath(value))
-        if callable(value) and not isinstance(value, Routine):
-            return _PythonFunction(value)
-        return from_python(value)
-
     with guarded():
-        plain = list(map(adopt, arguments))
+        plain = [value if isinstance(value, Object) else _adopted(value) for value in arguments]
         named = {
-            name: _by_case_and_source(name, value, plain) or adopt(value)
+            name: _by_case_and_source(name, value, plain) or _adopted(value)
             for name, value in options.items()
         }
-        announce(result := settled(call(plain, named)))
+        result = call(plain, named)
+        if type(result) is Mass and not result.failures:
+            return result
+        announce(result := settled(result))
         return for_python(result)
+
+
+def _adopted(value: object) -> Value:
+    if isinstance(value, os.PathLike):
+        return str(os.fspath(value))
+    if callable(value) and not isinstance(value, Routine):
+        return _PythonFunction(value)
+    return from_python(value)
 
 
 def _by_case_and_source(name: str, option: object, operands: list[Value]) -> Value:

@@ -32,8 +32,9 @@ class Operator:
         self.name, self.operands, self.summary = name, operands, summary
         self.method_first, self.arity = method_first, len(operands)
         self.methods: list[Builtin] = []
-        self.shortcut: Callable[[object, object], Value] = lambda a, b: None
-        """The default method's result for two operands, if there is a quick way to it."""
+        self.quick: Callable[[Value], Value] | None = None
+        """The default method on the smallest operands, or None for others. As for `+` on two plain
+        numbers, the checks that arrays need would cost far more than the arithmetic."""
 
     @property
     def usage(self) -> str:
@@ -66,9 +67,8 @@ class Operator:
     def apply(self, name: str | None, operands: Sequence[Value], options: Options) -> Value:
         if self.arity == 1 and len(operands) != 1:
             operands = [list(operands)]
-        pair = operands[0] if operands and type(operands[0]) is list else ()
-        if len(pair) == 2 and not (name or options) and (quick := self.shortcut(*pair)):
-            return quick
+        if self.quick and not (name or options) and (result := self.quick(operands[0])):
+            return result
         if len(operands) != self.arity:
             raise EvlangError(f"`{self.name}` takes a model and data")
         methods = self.candidates(name)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
@@ -10,10 +11,12 @@ from numpy.typing import DTypeLike
 
 from evlang.base.arrays import Array
 from evlang.values.cases import Cases, key_columns
-from evlang.values.columns import Column, Labels, Numbers, column_of, joined, repeated, with_gaps
+from evlang.values.columns import Column, Labels, Numbers, column_of, joined, repeated
 from evlang.values.failures import Failures, failed, first_failures
+from evlang.values.joins import free_name
+from evlang.values.keys import with_gaps
 from evlang.values.labels import LabelSet
-from evlang.values.table import Structure, Table, free_name
+from evlang.values.table import Structure, Table
 from evlang.values.value import Value
 
 CaseRows = tuple[Array, Mapping[str, Column]]
@@ -78,6 +81,8 @@ class Cased(Structure):
 
     def over(self, cases: Cases) -> Self:
         """In these cases: joined by key, or repeated if it has no cases of its own."""
+        if self.cases is cases:
+            return self
         if self.cases:
             return self.take(cases.positions_in(self.cases), cases)
         return self.take(np.zeros(cases.count, np.intp), cases)
@@ -159,8 +164,13 @@ def carriers_in(value: object) -> list[Cased]:
     if not isinstance(value, list | dict):
         return []
     parts = value.values() if isinstance(value, dict) else value
-    if set(map(type, parts)) <= _SCALARS:
+    kinds = set(map(type, parts))
+    if kinds == {dict}:  # a long list of records is looked through in one go
+        kinds = set(map(type, chain.from_iterable(map(dict.values, parts))))
+    if kinds <= _SCALARS:
         return []
+    if kinds == {PerCase} and type(next(iter(parts))) is PerCase:
+        return list(parts)
     return [found for part in parts for found in carriers_in(part)]
 
 

@@ -10,7 +10,8 @@ import numpy as np
 from evlang.base.arrays import Array
 from evlang.base.errors import EvlangError, unknown
 from evlang.base.working import Working
-from evlang.values.columns import Column, Compound, Numbers, column_of, counting, positions_among
+from evlang.values.columns import Column, Numbers, column_of, counting
+from evlang.values.keys import Compound, positions_among
 from evlang.values.labels import label_text
 
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from numpy.typing import DTypeLike
 
 from evlang.base.arrays import Array, first_seen
 from evlang.base.errors import EvlangError
-from evlang.values.labels import label_source, label_text, match
+from evlang.values.labels import label_text
 from evlang.values.scales import OnScale, Places, Scale, place_on, scale_among
 from evlang.values.value import Object, Value, is_number
 
@@ -135,22 +135,35 @@ class Numbers(Column):
 class Interval(list[Value]):
     """A cell of `Intervals`: a list of two ends, which `midpoint` can tell from two readings."""
 
+    strict = False
+    """Whether it was written with `<` or `>`, which matters to a limit."""
+
+
+class _Strict(Interval):
+    strict = True
+
 
 class Intervals(Column):
     """Intervals, with NaN for an unknown end. A plain number has equal ends."""
 
-    def __init__(self, low: Array, high: Array) -> None:
-        self.low, self.high = low, high
+    def __init__(self, low: Array, high: Array, strict: Array | None = None) -> None:
+        self.low, self.high, self.strict = low, high, strict
 
     def __len__(self) -> int:
         return len(self.low)
 
     def take(self, index: Array) -> Numbers | Intervals:
-        return numeric(self.low[index], self.high[index])
+        return numeric(
+            self.low[index], self.high[index], None if self.strict is None else self.strict[index]
+        )
 
     def tolist(self) -> list[Value]:
         ends = zip(Numbers(self.low).tolist(), Numbers(self.high).tolist())
-        return [low if low == high else Interval([low, high]) for low, high in ends]
+        strict = repeat(False) if self.strict is None else self.strict.tolist()
+        return [
+            low if low == high else (_Strict if own else Interval)([low, high])
+            for (low, high), own in zip(ends, strict)
+        ]
 
     def missing(self) -> Array:
         return np.asarray(np.isnan(self.low) & np.isnan(self.high))
@@ -233,7 +246,11 @@ class Labels(Column):
     def kinds(self) -> set[type]:
         """The types of the labels. One on a scale counts as the text or number that it is."""
         return {
-            kind.__bases__[-1] if issubclass(kind, OnScale | Interval) else kind
+            list
+            if issubclass(kind, Interval)
+            else kind.__bases__[-1]
+            if issubclass(kind, OnScale)
+            else kind
             for kind in self._classes
         }
 
@@ -309,8 +326,10 @@ def truths(values: Array) -> Labels:
     return Labels(values.astype(np.int8), _TRUTHS)
 
 
-def numeric(low: Array, high: Array) -> Numbers | Intervals:
-    return Numbers(low) if np.array_equal(low, high, equal_nan=True) else Intervals(low, high)
+def numeric(low: Array, high: Array, strict: Array | None = None) -> Numbers | Intervals:
+    return (
+        Numbers(low) if np.array_equal(low, high, equal_nan=True) else Intervals(low, high, strict)
+    )
 
 
 def ends_in(column: Numbers | Intervals) -> tuple[Array, Array]:
@@ -343,11 +362,16 @@ def column_of(cells: Iterable[Value], intervals: bool = True) -> Column:
         return Numbers(np.array(cells, float))
     if kinds == {bool}:
         return Labels(np.array([-1 if c is None else c for c in cells], np.int8), _TRUTHS)
-    if intervals and kinds <= {int, float, list, Interval}:
+    if intervals and kinds <= {int, float, list, Interval, _Strict}:
         pairs = [cell if isinstance(cell, list) else [cell, cell] for cell in cells]
         ends = set(map(type, chain.from_iterable(pairs)))
         if set(map(len, pairs)) == {2} and ends <= {int, float, type(None)}:
-            return numeric(*np.array(pairs, float).T.copy())
+            low, high = np.array(pairs, float).T.copy()
+            return numeric(
+                low,
+                high,
+                np.array([type(c) is _Strict for c in cells]) if _Strict in kinds else None,
+            )
     return Labels.of(cells)
 
 
@@ -360,7 +384,12 @@ def joined(columns: Sequence[Column]) -> Column:
         )
     ends = [ends_in(column) for column in columns if isinstance(column, Numbers | Intervals)]
     if len(ends) == len(columns):
-        return numeric(*map(np.concatenate, zip(*ends)))
+        strict = [
+            np.zeros(len(c), bool) if (own := getattr(c, "strict", None)) is None else own
+            for c in columns
+        ]
+        low, high = map(np.concatenate, zip(*ends))
+        return numeric(low, high, np.concatenate(strict))
     coded = [column for column in columns if isinstance(column, Labels)]
     if coded and all(not len(column) or column.missing().all() for column in numbers):
         coded = [
@@ -375,55 +404,6 @@ def joined(columns: Sequence[Column]) -> Column:
     offsets = np.cumsum([0, *(len(column.labels) for column in coded)])
     codes = [np.where(c.codes < 0, -1, c.codes + offset) for c, offset in zip(coded, offsets)]
     return Labels(np.concatenate(codes), np.concatenate([column.labels for column in coded]))
-
-
-def as_texts(column: Column) -> Labels:
-    codes, firsts = column.distinct
-    return Labels(codes, list(map(label_text, column.take(firsts))))
-
-
-def _as_times(*columns: Column) -> list[Column] | None:
-    """Dates are the same key however they are spelt."""
-    scale = next((c.scale for c in columns if c.scale and c.scale.is_time), None)
-    texts = [column for column in columns if isinstance(column, Labels)]
-    if (
-        not scale
-        or len(texts) < len(columns)
-        or any(c.scale and not c.scale.is_time for c in texts)
-    ):
-        return None
-    times = [
-        c.places.at if c.scale else scale.places(c.labels.tolist()).take(c.codes).at for c in texts
-    ]
-    readable = all(np.array_equal(np.isnan(at), c.missing()) for at, c in zip(times, texts))
-    return list(map(Numbers, times)) if readable else None
-
-
-def comparable(keys: Column, wanted: Column) -> Column:
-    """The two, end to end, with equal cells where they match. The number 7 is the text 7."""
-    if isinstance(keys, Compound):
-        return keys.beside(wanted)
-    both = [keys, wanted]
-    if (times := _as_times(keys, wanted)) is not None:
-        both = times
-    elif not all(isinstance(column, Numbers) for column in both):
-        both = list(map(as_texts, both))
-    return joined(both)
-
-
-def positions_among(wanted: Column, keys: Column) -> Array:
-    """Where each wanted cell stands among distinct keys, or −1."""
-    codes = comparable(keys, wanted).distinct[0][len(keys) :]
-    return np.where(codes < len(keys), codes, -1)
-
-
-def with_gaps(column: Column, rows: Array) -> Column:
-    """The cells at these rows, and `*` for the row −1."""
-    if not (found := rows >= 0).any():
-        return repeated(None, len(rows))
-    if found.all():
-        return column.take(rows)
-    return column.take(np.where(found, rows, rows[found.argmax()])).masked(~found)
 
 
 def joint_codes(columns: Iterable[Column], count: int) -> Array:
@@ -448,50 +428,3 @@ def finite(array: Array) -> Numbers:
             "use NaN for a missing value",
         )
     return Numbers(np.array(array, float))
-
-
-class Compound(Column):
-    """Keys that are made of several columns. Each cell is a record."""
-
-    def __init__(self, parts: Mapping[str, Column]) -> None:
-        self.parts = parts
-
-    def __len__(self) -> int:
-        return len(next(iter(self.parts.values())))
-
-    def take(self, index: Array) -> Compound:
-        return Compound({name: part.take(index) for name, part in self.parts.items()})
-
-    def tolist(self) -> list[Value]:
-        return [dict(zip(self.parts, cells)) for cells in zip(*self.parts.values())]
-
-    def identity(self) -> Array:
-        return joint_codes(self.parts.values(), len(self))
-
-    def text(self, position: int) -> str:
-        cells = (
-            f"{label_source(name)}: {part.text(position)}" for name, part in self.parts.items()
-        )
-        return "{" + ", ".join(cells) + "}"
-
-    def find(self, value: object) -> int | None:
-        if not isinstance(value, dict):
-            return None
-        one = Compound({name: column_of([cell]) for name, cell in value.items()})
-        return None if (position := int(positions_among(one, self)[0])) < 0 else position
-
-    def beside(self, wanted: Column) -> Column:
-        """As `comparable`. Keys of other columns match none of these."""
-        names = (
-            [match(name, wanted.parts) for name in self.parts]
-            if isinstance(wanted, Compound)
-            else []
-        )
-        if not isinstance(wanted, Compound) or None in names or len(names) != len(wanted.parts):
-            return counting(len(self) + len(wanted))
-        return Compound(
-            {
-                own: comparable(self.parts[own], wanted.parts[str(n)])
-                for own, n in zip(self.parts, names)
-            }
-        )

@@ -21,6 +21,7 @@ DAY = 86_400_000.0
 # Each way to write a day, and what it means in each order of the fields that could apply.
 _SHAPES = [
     *((rf"\d{{4}}[{s}]\d\d?[{s}]\d\d?", {"ymd": f"%Y{s}%m{s}%d"}) for s in "-/."),
+    (r"\d{4}-\d\d", {"ymd": "%Y-%m"}),
     (r"\d{4}年\d\d?月\d\d?日", {"ymd": "%Y年%m月%d日"}),
     *(
         (rf"\d\d?[{s}]\d\d?[{s}]\d{{4}}", {"dmy": f"%d{s}%m{s}%Y", "mdy": f"%m{s}%d{s}%Y"})
@@ -54,9 +55,14 @@ def _readings(texts: Sequence[str], order: str | None = None) -> dict[str, Place
 
     pattern, formats, zone = shape
     written = pl.Series(texts, dtype=pl.String)
-    if not written.str.contains(f"^{pattern}{zone.replace('+', '[+]')}$").all():
+    if not written.str.contains(f"^{pattern}{_ZONE[:-1] if zone else ''}$").all():
         return {}
-    written = written.str.strip_suffix(zone)
+    shifts = np.zeros(1)
+    if zone:  # all count in the first one's time zone, also across a change to summer time
+        zones = written.str.extract(f"{_ZONE[:-1]}$")
+        minutes = {own: _minutes_east(own) - _minutes_east(zone) for own in zones.unique()}
+        shifts = 60_000.0 * zones.replace_strict(minutes).to_numpy()
+        written = written.str.strip_suffix(zones)
     spans = DAY * ~written.str.contains(":", literal=True).to_numpy()
     found = {}
     for name in [order] if order in formats else formats:
@@ -66,16 +72,18 @@ def _readings(texts: Sequence[str], order: str | None = None) -> dict[str, Place
                 read = written.str.to_datetime(formats[name] + clock, time_unit="ms", strict=False)
                 times = times.fill_null(read)
         if not times.has_nulls():
-            found[name] = Places(times.dt.epoch("ms").to_numpy().astype(float), spans)
+            found[name] = Places(times.dt.epoch("ms").to_numpy() - shifts, spans)
     return found
+
+
+def _minutes_east(zone: str) -> int:
+    return 0 if zone == "Z" else int(zone[0] + "1") * (60 * int(zone[1:3]) + int(zone[-2:]))
 
 
 def _settled(readings: Mapping[str, Places]) -> str | None:
     """The order of fields, if all that fit give the same times."""
-    # With two digits for the year, few put it first: that counts only if nothing else fits.
-    likely = {name: times for name, times in readings.items() if name != "ymd"} or readings
-    first = next(iter(likely), None)
-    same = first and all(np.array_equal(t.at, likely[first].at) for t in likely.values())
+    first = next(iter(readings), None)
+    same = first and all(np.array_equal(t.at, readings[first].at) for t in readings.values())
     return first if same else None
 
 
@@ -115,7 +123,7 @@ def _time_of(text: str, order: str) -> tuple[float, float]:
 def unsure_date(text: str) -> EvlangError:
     return EvlangError(
         f"it is not clear which is the day and which the month in dates such as `{text}`",
-        'give `read` the option `dates = "dmy"` or `dates = "mdy"`, or write the year first',
+        'give `read` the option `dates = "dmy"`, "mdy" or "ymd", or write the whole year first',
     )
 
 
@@ -144,6 +152,18 @@ def dated(column: Column, order: str | None = None) -> Column:
     if order:
         dates.places = readings[order].take(codes)
     return dates
+
+
+def odd_among_dates(column: Column) -> str | None:
+    """In a column of texts that mostly look like dates of one format, one that spoils it."""
+    texts = [cell for cell in column.take(column.distinct[1][:200]) if isinstance(cell, str)]
+    shapes = [(shape := _shape_of(text)) and shape[0] for text in texts]
+    usual = max(shapes, key=shapes.count, default=None)
+    if not usual or 2 * shapes.count(usual) <= len(texts):
+        return None
+    return next(
+        (t for t, own in zip(texts, shapes) if own != usual or not _readings([t])), texts[0]
+    )
 
 
 def as_datetimes(places: Places) -> Array:

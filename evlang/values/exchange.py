@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from evlang.base.errors import EvlangError
+from evlang.values.carriers import PerCase
 from evlang.values.columns import Column, Labels, column_of, finite, numeric, truths
 from evlang.values.labels import LabelSet, label_text
 from evlang.values.scales import Ladder
@@ -17,6 +18,7 @@ from evlang.values.table import Table, is_columns
 from evlang.values.value import Object, Value, kind_of
 
 V = TypeVar("V", bound=Value)
+_PLAIN = frozenset({float, int, str, bool, type(None), PerCase})
 
 
 def from_python(value: Any) -> Value:
@@ -76,10 +78,16 @@ def table_from_python(
 def to_python(value: object) -> Any:
     """A value with Python's own lists in place of columns."""
     if isinstance(value, list):
-        return list(map(to_python, value))
+        return list(value) if _holds_no_columns(value) else list(map(to_python, value))
     if isinstance(value, dict):
+        if _holds_no_columns(value.values()):
+            return dict(value)
         return {name: to_python(field) for name, field in value.items()}
     return value.tolist() if isinstance(value, Column) else value
+
+
+def _holds_no_columns(parts: Iterable[object]) -> bool:
+    return _PLAIN.issuperset(map(type, parts))
 
 
 def _in_column(name: str, convert: Callable[[object], V], cells: object) -> V:

@@ -107,3 +107,13 @@ def width(text: str) -> int:
     from wcwidth import wcswidth
 
     return max(int(wcswidth(text)), 0)
+
+
+_SETTING = re.compile(
+    r"\s*(?:(direction)|(?:criteri\w+ )?weights?|权重)(?: ?[(（].*[)）])?[:：]?\s*", re.I
+)
+
+
+def setting_named(label: str) -> str | None:
+    """`weight` or `direction`, if a row with this key gives that for the criteria."""
+    return (found := _SETTING.fullmatch(label)) and ("direction" if found[1] else "weight")

@@ -25,9 +25,10 @@ from evlang.values.carriers import (
 from evlang.values.cases import Cases, nested_cases
 from evlang.values.columns import Column, Labels, Numbers, Strays, column_of, objects, repeated
 from evlang.values.failures import Failures, first_failures, joined_failures
+from evlang.values.joins import stacked
 from evlang.values.labels import LabelSet
 from evlang.values.ragged import CaseList, CaseTable, no_values
-from evlang.values.table import Structure, Table, stacked
+from evlang.values.table import Structure, Table
 from evlang.values.value import Value
 
 _SCALAR = (float, int, str, type(None), LabelSet)

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evlang.values.columns import Intervals, Labels, Numbers, numeric
+from evlang.values.columns import Interval, Intervals, Labels, Numbers, numeric
+from evlang.values.labels import label_text
 from evlang.values.value import Value, is_number
 
 _NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
@@ -54,8 +55,9 @@ _BRACKETED = [
     re.compile(rf"([\[(])\s*({end}|{_ENDLESS})\s*{between}\s*({end}|{_ENDLESS})\s*([\])])")
     for end, between in ((_NUMBER, ","), (_END, "[;:]"))
 ]
+STRICT = re.compile("[<>＜＞](?![=＝])")
 _TILDE = re.compile(rf"({_END})\s*[~〜]\s*({_END})")
-RANGE = re.compile(rf"({_END})\s*[-–—]\s*({_END})")
+RANGE = re.compile(rf"({_END})\s*(?:[-–—]|to)\s*({_END})")
 """`36-48`, which may as well be a code or a date, and so is an interval only where one is due."""
 BELOW_DETECTION = re.compile(rf"({_END}) ?L")
 """`0.03L`: below the detection limit 0.03, as Chinese laboratories write it."""
@@ -92,12 +94,17 @@ def interval_in(cell: Value, also: re.Pattern[str] | None = None) -> Printed | N
         ends = ends_of(cell) or (
             ends_of(cell.replace(",", ".")) if re.fullmatch(rf"[<>≤≥=\s]*({_END})", cell) else None
         )
-        return Printed(*ends) if ends else printed(cell, also)
+        strict = bool(STRICT.match(cell))
+        return _limit(*ends, strict) if ends else printed(cell, also)
     pair = cell if isinstance(cell, list) else [cell, cell]
     if len(pair) != 2 or not all(end is None or is_number(end) for end in pair):
         return None
     low, high = np.array(pair, float).tolist()
-    return Printed(low, high)
+    return _limit(low, high, getattr(cell, "strict", False))
+
+
+def _limit(low: float, high: float, strict: bool) -> Printed:
+    return Printed(low, high, strict and math.isnan(high), strict and math.isnan(low))
 
 
 def as_intervals(column: Labels, also: re.Pattern[str] | None = None) -> Numbers | Intervals | None:
@@ -113,3 +120,10 @@ def as_intervals(column: Labels, also: re.Pattern[str] | None = None) -> Numbers
         return None
     low, high = np.array(cells, float).reshape(-1, 4)[codes, :2].T.copy()
     return numeric(low, high)
+
+
+def reading_text(cell: Value) -> str:
+    """As `label_text`, but `<2` and `>15` keep their signs."""
+    if not (isinstance(cell, Interval) and cell.strict):
+        return label_text(cell)
+    return f"<{label_text(cell[1])}" if cell[0] is None else f">{label_text(cell[0])}"

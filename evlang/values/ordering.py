@@ -8,7 +8,9 @@ import numpy as np
 
 from evlang.base.arrays import Array
 from evlang.base.errors import EvlangError
+from evlang.base.notes import notify
 from evlang.values.columns import Column, Intervals, Labels, Numbers, ends_in
+from evlang.values.dates import odd_among_dates
 from evlang.values.labels import label_text
 from evlang.values.scales import Ladder, OnScale, Places, Scale, place_on
 from evlang.values.value import Value, is_number
@@ -76,6 +78,11 @@ def sort_key(column: Column) -> Array:
         return low if low is high else np.fmin(low, high) / 2 + np.fmax(low, high) / 2
     if isinstance(column, Labels) and column.scale:
         return column.ordinals()
+    if odd := odd_among_dates(column):
+        notify(
+            f"these sort as text, not by time, since they are not all dates of one format: "
+            f"see `{odd}`"
+        )
     codes, firsts = column.distinct
     keys = list(map(_natural, column.take(firsts)))
     places = np.argsort(sorted(range(len(keys)), key=keys.__getitem__))

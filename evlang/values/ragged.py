@@ -15,7 +15,8 @@ from evlang.values.carriers import Cased, CaseRows, PerCase, as_column, cases_of
 from evlang.values.cases import Cases
 from evlang.values.columns import Intervals, Labels, Numbers, Strays, repeated
 from evlang.values.failures import failed
-from evlang.values.table import Table, free_name, stacked
+from evlang.values.joins import free_name, stacked
+from evlang.values.table import Table
 from evlang.values.value import Value
 
 

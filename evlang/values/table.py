@@ -19,14 +19,10 @@ from evlang.values.columns import (
     Origin,
     Strays,
     column_of,
-    comparable,
     counting,
     ends_in,
     is_interval,
-    joined,
-    joint_codes,
     objects,
-    repeated,
 )
 from evlang.values.dates import dated
 from evlang.values.labels import label_text, match
@@ -57,8 +53,9 @@ class Structure(Object):
         return {name: column.to_numpy() for name, column in self.rows().columns.items()}
 
     def to_numpy(self) -> Array:
-        """Shape (rows, columns): floats if all cells are numbers, and else Python's objects."""
-        columns = list(self.rows().columns.values())
+        """Shape (rows, columns), without the key: floats if all are numbers, and else objects."""
+        rows = self.rows()
+        columns = [column for name, column in rows.columns.items() if name != rows.key]
         if all(isinstance(column, Numbers) for column in columns):
             return np.array([column.to_numpy() for column in columns]).T
         return np.array([objects(column.tolist()) for column in columns]).T
@@ -401,22 +398,6 @@ def is_columns(record: Mapping[str, Value]) -> TypeGuard[dict[str, list[Value] |
     return bool(record) and all(isinstance(field, list | Column) for field in record.values())
 
 
-def free_name(name: str, taken: Container[str]) -> str:
-    while name in taken:
-        name += "_"
-    return name
-
-
-def with_results(
-    given: Table, results: Mapping[str, Column], subject: Subject | None = None
-) -> Table:
-    """A table's columns, then an operator's. A given column whose name is taken is NAME_given."""
-    taken = {*given.columns, *results}
-    names = {n: free_name(f"{n}_given", taken) if n in results else n for n in given.columns}
-    columns = {names[n]: c for n, c in given.columns.items()} | dict(results)
-    return Table(columns, given.origin, given.key and names[given.key], subject=subject)
-
-
 def _has_strays(column: Labels) -> bool:
     """Whether the column is mostly numbers, but for some words."""
     if column.kinds in ({str}, {bool}, set()) or column.scale:
@@ -425,35 +406,3 @@ def _has_strays(column: Labels) -> bool:
     numeric = sum(n for n, c in zip(used, column.labels) if is_number(c) or is_interval(c))
     words = sum(n for n, cell in zip(used, column.labels) if isinstance(cell, str))
     return bool(0 < words <= numeric)
-
-
-def stacked(tables: Sequence[Table]) -> Table:
-    """The rows of all the tables, joined by column name, with `*` where one lacks a column."""
-    names = dict.fromkeys(name for table in tables for name in table.columns)
-
-    def cells(table: Table, name: str) -> Column:
-        return table.columns[name] if name in table.columns else repeated(None, len(table))
-
-    return Table({name: joined([cells(table, name) for table in tables]) for name in names})
-
-
-def rows_matching(table: Table, wanted: Mapping[str, Column], count: int) -> Array:
-    """For each of `count` combinations of values in some of its columns, the table's row, or −1.
-
-    A missing value matches nothing, and a combination that the table has twice is an error.
-    """
-    codes = joint_codes(
-        (comparable(table.columns[n], c) for n, c in wanted.items()), len(table) + count
-    )
-    usable = np.flatnonzero(~np.any([table.columns[name].missing() for name in wanted], axis=0))
-    rows = np.full(codes.max(initial=0) + 1, -1)
-    rows[codes[usable[::-1]]] = usable[::-1]
-    if len(again := usable[rows[codes[usable]] != usable]):
-        row = int(again[0])
-        key = ", ".join(table.columns[name].text(row) for name in wanted)
-        raise EvlangError(
-            f"`{key}` is in both {table.row_name(rows[codes[row]])} and {table.row_name(row)} of "
-            f"the table that is looked up",
-            "keep one row for each key, or match on more columns",
-        )
-    return np.asarray(rows[codes[len(table) :]])

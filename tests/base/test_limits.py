@@ -91,9 +91,9 @@ PAST = {
     "FUZZY_TERMS": SAMPLES + "learn fuzzy birds with terms = 50000",
     "POINTS": SAMPLES + "defuzzify(mass on risk {low: 1}, points = 1e12)",
     "RULES": "table t decision y = {(text(c)): [0, c] for c in range(1, 12)}"
-" |> extend(y = [1, 2])\nlearn brb t",
+    " |> extend(y = [1, 2])\nlearn brb t",
     "TRAINING": "xs = range(1, 20000)\n"
-"table t decision y = {(text(c)): sin(c * xs) for c in range(1, 10)}"
+    "table t decision y = {(text(c)): sin(c * xs) for c in range(1, 10)}"
     " |> extend(y = xs)\nlearn brb t with terms = 2",
     "WORLDS": network(20, [f"x{i} != x{j} with belief = 0.5" for i in range(20) for j in range(i)]),
     "CLIQUE_PAIRS": network(

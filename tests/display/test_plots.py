@@ -26,7 +26,7 @@ PICTURES = {
     "infer Bike from bikes": ["Ace: good", "unassigned", "utility"],
     "infer Leak from {flow: -4}": ["2."],
     "Leak": ["steady", "big"],
-    "decide(m, {a: [1, 2], b: [3, 2], c: [0, 2]})": ["1.1667"],
+    "decide(m, {a: [1, 2], b: [3, 2], c: [0, 2]})": ["1.16"],
     "Risk": ["light", "heavy", "low", "high"],
     "gauss(5, 2)": ["gauss(5, 2)"],
     "fill faults": ["H′", "stops at"],

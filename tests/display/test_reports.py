@@ -17,13 +17,8 @@ def test_a_page_has_headings_tables_notes_and_drawings(capsys):
     assert main(["examples", "lab_report", "--format", "html"]) == 0
     page = capsys.readouterr().out
     assert "<title>River quality, 2024 and 2025</title>" in page
-    assert [page.count(tag) for tag in ("<h1>", "<h2>", "<table>", "<svg", 'class="note"')] == [
-        1,
-        3,
-        2,
-        1,
-        1,
-    ]
+    expected = {"<h1>": 1, "<h2>": 3, "<table>": 2, "<svg": 1, 'class="note"': 2}
+    assert {tag: page.count(tag) for tag in expected} == expected
     assert not re.search(r'<script|<link|src=|href="[^#]', page)
 
 

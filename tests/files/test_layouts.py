@@ -136,3 +136,45 @@ def test_damaged_parquet_files_give_messages(ev):
         except evlang.EvlangError:
             refused += 1
     assert refused
+
+
+@pytest.mark.parametrize(
+    ("rows", "names"),
+    [
+        (
+            [["who", "price", "", "q", ""], ["", 2023, 2024, 2023, 2024], ["A", 1, 2, 3, 4]],
+            ["who", "price 2023", "price 2024", "q 2023", "q 2024"],
+        ),
+        (
+            [["site", "", "N", "P"], ["river", "station", "", ""], ["R", "A", 1, 2]],
+            ["river", "station", "N", "P"],
+        ),
+    ],
+)
+def test_other_headers_of_two_rows(ev, rows, names):
+    csv(rows)
+    assert ev.eval('t = read("t.csv")\n[columns(t), len(t)]') == [names, 1]
+
+
+def test_a_wide_column_counts_once_and_a_title_among_the_rows_is_noted(ev, notes):
+    rows = [["who", "price", "", "q"], ["A", 10, "", 5], ["dry", "", "", ""], ["B", 12, "", 3]]
+    workbook(rows, [(0, 1, 0, 2), (1, 1, 1, 2), (2, 0, 2, 3), (3, 1, 3, 2)])
+    assert ev.eval('columns(read("t.xlsx"))') == ["who", "price", "q"]
+    assert "`dry` in row 3" in notes()[0]
+
+
+@pytest.mark.parametrize("label", ["weight", "Weight (%)", "Criteria weights"])
+def test_weights_and_directions_outlast_a_filter(ev, label):
+    csv(
+        [
+            ["who", "price", "q"],
+            ["A", 10, 3],
+            ["B", 12, 5],
+            ["C", 9, 4],
+            [label, "60%", "40%"],
+            ["Direction", "min", "max"],
+        ]
+    )
+    assert ev.eval(
+        'table t key who = read("t.csv")\n(rank head(t, 2) using sum).score'
+    ) == pytest.approx([0.6, 0.4])

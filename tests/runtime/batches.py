@@ -120,6 +120,8 @@ def _check_rows(batch, singles):
             assert own and rounded(own[0].get("note", own[0].get("note_"))) == rounded(
                 single.message
             )
+        elif isinstance(single, dict) and len(as_table(single) or ()) > 1 == len(own):
+            assert list(own[0])[: len(single)] == list(single)  # each list stands in one cell
         elif isinstance(single, evlang.Table | evlang.Sources | dict) and as_table(single):
             expected = data(printed(single))
             assert data(own) == pytest.approx(expected, abs=1e-11)

@@ -44,3 +44,14 @@ def test_mixed_formats_are_text(ev):
     ev["t"] = {"date": ["2021-02-01", "soon"]}
     with pytest.raises(evlang.EvlangError):
         ev.run("max(t.date)")
+
+
+def test_short_years_months_and_strays(ev, notes):
+    with pytest.raises(evlang.EvlangError, match="ymd"):
+        ev.run('table t = {d: ["24/01/15", "23/12/20"]}\nyear(t.d)')
+    assert ev.eval('table t = {d: ["2021-10", "2021-01"]}\n[t.d >= "2021-02", month(t.d)]') == [
+        [True, False],
+        [10, 1],
+    ]
+    ev.run('sort(["13/02/2021", "02/01/2021", "pending"])')
+    assert "`pending`" in notes()[0]

@@ -7,7 +7,8 @@ import numpy as np
 
 from evlang.base import limits
 from evlang.base.arrays import Array
-from evlang.base.errors import EvlangError, nearest, unknown
+from evlang.base.errors import EvlangError, nearest, plural, unknown
+from evlang.base.notes import notify
 from evlang.display.describe import as_table
 from evlang.display.plots.kinds import Chart, Graph, Lines, Panels, Ranges
 from evlang.display.plots.tabular import (
@@ -22,6 +23,7 @@ from evlang.display.plots.tabular import (
 )
 from evlang.display.plots.terminal import Picture
 from evlang.display.spelling import column_texts
+from evlang.engine.assessment.hierarchy import Assessment
 from evlang.engine.decision.ranking import Ranking
 from evlang.engine.evidence import measures
 from evlang.engine.evidence.mass import Mass
@@ -34,9 +36,10 @@ from evlang.engine.networks.network import Network
 from evlang.engine.rough.filling import Filled, Filler, Growth
 from evlang.values.carriers import PerCase, beside_keys, cases_of
 from evlang.values.cases import Cases, key_columns
-from evlang.values.columns import Labels, Numbers
+from evlang.values.columns import Column, Intervals, Labels, Numbers
 from evlang.values.failures import failed
 from evlang.values.labels import LabelSet, label_text, match
+from evlang.values.notation import reading_text
 from evlang.values.ordering import is_dated
 from evlang.values.table import Table
 from evlang.values.value import Value, kind_of
@@ -55,6 +58,7 @@ def chart_of(
         raise unknown(
             "column", next(n for n in y if not _column(table, n)), table.columns if table else ()
         )
+    _note_limits(table or (value if isinstance(value, Table) else None), columns)
     chart = table_chart(table, across, columns) if table and (across or columns) else _chart(value)
     return replace(
         chart,
@@ -69,6 +73,26 @@ def _column(table: Table | None, name: str) -> str | None:
     if table and not match(name, table.columns) and nearest(name, table.columns):
         raise unknown("column", name, table.columns)
     return match(name, table.columns) if table else None
+
+
+def _note_limits(table: Table | None, names: Sequence[str]) -> None:
+    for name, column in table.columns.items() if table and not table.subject else ():
+        if isinstance(column, Intervals) and (not names or name in names):
+            open_ended = np.isnan(column.low) != np.isnan(column.high)
+            if count := int(open_ended.sum()):
+                example = reading_text(column[int(open_ended.argmax())])
+                notify(
+                    f"the plot shows only the limit for {plural(count, 'reading')} of `{name}`, "
+                    f"such as `{example}`"
+                )
+
+
+def _row_names(table: Table) -> Column:
+    """Where the key only numbers the rows, a column of names says more."""
+    names = (
+        c for c in table.columns.values() if type(c) is Labels and len(c.distinct[1]) == len(c)
+    )
+    return next(names, table.keys) if table.key == "row" else table.keys
 
 
 def _as_rows(value: Value) -> Table | None:
@@ -96,6 +120,14 @@ def _chart(value: Value) -> Chart:
         return _terms(Fuzzy("x", low, high, {value.source(): value}))
     if isinstance(value, Fuzzy):
         return _terms(value)
+    if isinstance(value, Assessment):
+        nodes = [(value.attributes[row], depth) for row, depth in value.branch(None)]
+        names = Labels.of(["  " * (depth - 1) + node.name for node, depth in nodes])
+        return bars(
+            names,
+            {"weight": np.array([node.weight for node, _ in nodes])},
+            x_name="weight among its siblings",
+        )
     if isinstance(value, Network):
         return _graph(value)
     if isinstance(value, Rules):
@@ -180,7 +212,9 @@ def _table(table: Table, compared: bool) -> Chart:
     if isinstance(subject, Filled):
         return _curves(subject.growths())
     if isinstance(subject, Ranking):
-        return bars(table.keys, {subject.score: numbers[subject.score]}, x_name=subject.score)
+        return bars(
+            _row_names(table), {subject.score: numbers[subject.score]}, x_name=subject.score
+        )
     if isinstance(subject, Answers):
         return _answers(table, numbers, subject)
     if table.weights:

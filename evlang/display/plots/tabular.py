@@ -8,16 +8,8 @@ from evlang.base.arrays import Array, first_seen, positions_by_code
 from evlang.base.errors import EvlangError, plural
 from evlang.display.plots.kinds import Bars, Chart, Heat, Lines, Panels
 from evlang.display.spelling import column_texts, is_numeric
-from evlang.values.columns import (
-    Column,
-    Labels,
-    Numbers,
-    column_of,
-    counting,
-    joined,
-    joint_codes,
-    positions_among,
-)
+from evlang.values.columns import Column, Labels, Numbers, column_of, counting, joined, joint_codes
+from evlang.values.keys import positions_among
 from evlang.values.ordering import is_dated, sort_key, tally
 from evlang.values.scales import Ladder
 from evlang.values.table import Table

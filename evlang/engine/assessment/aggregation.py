@@ -6,6 +6,7 @@ import numpy as np
 
 from evlang.base import working
 from evlang.base.arrays import TIE, Array, ranked, slices
+from evlang.base.notes import quietly
 from evlang.engine.assessment.beliefs import judged, measured
 from evlang.engine.assessment.hierarchy import Assessment, Node
 from evlang.engine.evidence.layout import Block, Layout
@@ -14,9 +15,10 @@ from evlang.engine.evidence.sources import Sources
 from evlang.engine.evidence.storage import Singles
 from evlang.engine.models import Remarks, answers, decide, input_columns, shown_row, support_columns
 from evlang.values.cases import Cases
-from evlang.values.columns import Column, Labels, Numbers
+from evlang.values.columns import Column, Intervals, Labels, Numbers
+from evlang.values.joins import free_name
 from evlang.values.labels import number_text
-from evlang.values.table import Table, free_name
+from evlang.values.table import Table
 
 
 class Aggregation:
@@ -34,6 +36,9 @@ class Aggregation:
             beliefs, codes = judged(self.model.frame, self.data, name)
             return lambda rows: beliefs.take(codes[rows], axis=1)
         readings = self.data.readings(name)
+        if isinstance(cells := self.data.measured(name), Intervals):
+            ranged = (cells.low != cells.high) & ~cells.missing()
+            self.remarks.add(ranged, f"{attribute.name} is an interval, and counts as one number")
         for end, past in ((values.min(), np.less), (values.max(), np.greater)):
             self.remarks.add(
                 past(readings, end),
@@ -98,16 +103,17 @@ class Aggregation:
             "rank": Numbers(ranks[places])
         }
         supports = support_columns(frame, beliefs, np.zeros(count, bool))
-        return answers(
-            self.data,
-            self.read,
-            {"grade": grade},
-            supports,
-            self.remarks,
-            None,
-            more,
-            ("least", "most", "utility"),
-        )
+        with quietly():  # a row without a grade still has a utility and a rank
+            return answers(
+                self.data,
+                self.read,
+                {"grade": grade},
+                supports,
+                self.remarks,
+                None,
+                more,
+                ("least", "most", "utility"),
+            )
 
     def _tree(self, row: int) -> Table:
         beliefs, attributes = self.beliefs(slice(row, row + 1)), self.model.attributes

@@ -8,8 +8,10 @@ import numpy as np
 
 from evlang.base.arrays import Array
 from evlang.base.errors import EvlangError, unknown
+from evlang.engine.evidence import sets as bits
 from evlang.engine.evidence.building import DUST
 from evlang.engine.evidence.frame import Frame
+from evlang.engine.evidence.mass import Mass
 from evlang.engine.models import between_values
 from evlang.values.labels import label_text, match
 from evlang.values.notation import ends_of
@@ -66,6 +68,9 @@ def _beliefs(frame: Frame, cell: Value) -> list[float]:
 
 
 def _pairs(frame: Frame, cell: Value) -> list[tuple[str, Value]]:
+    if isinstance(cell, Mass):
+        sets = ((cell.frame.spell(mask), mask) for mask in bits.decode(cell.masses.focal()))
+        return [(name, float(cell.masses.of(mask)[0])) for name, mask in sets if name != "*"]
     if cell is None or isinstance(cell, dict):
         return list((cell or {}).items())
     if match(text := label_text(cell), frame.bits) or not re.search("[:(,：（]", text):

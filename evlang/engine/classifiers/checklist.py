@@ -6,7 +6,7 @@ from evlang.base.arrays import CACHE, Array, slices
 from evlang.base.errors import EvlangError
 from evlang.engine.classifiers.common import Classifier
 from evlang.engine.evidence.decision import class_probabilities
-from evlang.engine.evidence.layout import Layout
+from evlang.engine.evidence.layout import flagged_layout
 from evlang.engine.evidence.sources import Sources
 from evlang.engine.models import Remarks, input_columns
 from evlang.values.cases import Cases
@@ -38,18 +38,18 @@ class Checklist(Classifier):
             )
 
     def _applied(self, degrees: Array, cases: Cases | None) -> Sources:
-        width, count = degrees.shape
-        rows, weights = np.arange(width).repeat(count), self.sources.weights
-        masses = self.sources.masses.take(rows).scaled_plus(degrees.ravel(), 1 - degrees.ravel())
-        layout = Layout(np.full(count, width))
-        return Sources(
-            self.frame,
-            masses,
-            layout,
-            cases,
-            Labels(rows, self.names),
-            None if weights is None else weights[rows],
-        )
+        """A source that does not apply is left out, or it would dilute an average."""
+        used = degrees > 0
+        silent = np.asarray(~used.any(axis=0))
+        used[0] |= silent
+        layout, which, rows = flagged_layout(used)
+        amounts = degrees[which, rows]
+        masses = self.sources.masses.take(which).scaled_plus(amounts, 1 - amounts)
+        sources = Sources(self.frame, masses, layout, cases, Labels(which, self.names))
+        if self.sources.weights is None:
+            return sources
+        weights = np.where(silent[rows], 1, np.maximum(self.sources.weights[which], 1e-300))
+        return sources.weighted(weights)
 
     def evidence(self, data: Table, cases: Cases | None) -> Sources:
         return self._applied(

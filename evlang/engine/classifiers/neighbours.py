@@ -4,7 +4,8 @@ import numpy as np
 
 from evlang.base import limits
 from evlang.base.arrays import CACHE, Array, positions_by_code, ratio, slices, some_of
-from evlang.base.errors import EvlangError, plural
+from evlang.base.errors import EvlangError, listing, plural
+from evlang.base.notes import notify
 from evlang.engine.classifiers.common import Classifier
 from evlang.engine.classifiers.search import Search
 from evlang.engine.decision.selection import measurements
@@ -24,6 +25,8 @@ class Neighbours(Classifier):
     def __init__(self, table: Table, k: int, alpha: float, tune: bool, standardise: bool) -> None:
         self.frame, self.classes = classes_of(table, "learn knn")
         self.names, self.k, self.alpha = measurements(table), k, alpha
+        if unused := [name for name in table.conditions if name not in self.names]:
+            notify(f"`learn knn` takes only numbers, so it leaves out {listing(unused)}")
         if k > len(table):
             raise EvlangError(
                 f"`k` is {k:,}, but the table has {plural(len(table), 'row')}", "take a smaller `k`"

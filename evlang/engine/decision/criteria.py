@@ -10,7 +10,8 @@ from evlang.base.arrays import ROUNDOFF, TIE, Array, ratio, slices
 from evlang.base.errors import EvlangError
 from evlang.engine.decision.selection import criterion_names, criterion_values, options_of
 from evlang.values.columns import Numbers
-from evlang.values.table import Table, with_results
+from evlang.values.joins import with_results
+from evlang.values.table import Table
 
 
 class Criteria:

@@ -10,7 +10,8 @@ import numpy as np
 from evlang.base.arrays import Array, ranked, ratio
 from evlang.engine.decision.criteria import Criteria
 from evlang.values.columns import Labels, Numbers
-from evlang.values.table import Subject, Table, free_name, with_results
+from evlang.values.joins import free_name, with_results
+from evlang.values.table import Subject, Table
 
 
 @dataclass(frozen=True)

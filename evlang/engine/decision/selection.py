@@ -9,7 +9,7 @@ import numpy as np
 
 from evlang.base.errors import EvlangError, listing
 from evlang.values.columns import Column, Labels, Numbers
-from evlang.values.labels import folded, label_source, label_text
+from evlang.values.labels import folded, label_source, label_text, setting_named
 from evlang.values.notation import RANGE, as_intervals, interval_in
 from evlang.values.table import Table
 from evlang.values.value import is_number
@@ -17,7 +17,7 @@ from evlang.values.value import is_number
 _AMOUNT = re.compile(r"[$€£¥]\s*-?\d[\d.,]*|-?\d[\d.,]*\s*[$€£¥]|-?\d+\.\d+(\s+\S+)?")
 _UNNAMED = ("column_1", "Unnamed: 0")
 """What `read` and pandas call a first column that has no name."""
-_SETTINGS = {"weight": "weight", "weights": "weight", "权重": "weight", "direction": "direction"}
+_COUNTERS = ("no", "no.", "nr", "nr.", "#", "s/n", "序号", "编号")
 _IS_COST = {"min": True, "cost": True, "max": False, "benefit": False}
 
 
@@ -53,11 +53,7 @@ def setting_rows(table: Table) -> dict[str, int]:
         return {}
     rows: dict[str, int] = {}
     for code, label in enumerate(keys.labels.tolist()):
-        if (
-            isinstance(label, str)
-            and len(label) < 12
-            and (kind := _SETTINGS.get(label.strip().casefold()))
-        ):
+        if isinstance(label, str) and (kind := setting_named(label)):
             for row in np.flatnonzero(keys.codes == code).tolist():
                 if rows.setdefault(kind, row) != row:
                     raise EvlangError(
@@ -71,7 +67,7 @@ def _directed(options: Table, table: Table, row: int) -> Table:
     columns, cost = dict(options.columns), list(options.cost)
     for name in table.conditions:
         word = folded(label_text(table.columns[name][row]))
-        if word == "*" or word in _SETTINGS:
+        if word == "*" or setting_named(word):
             continue
         if word not in _IS_COST:
             raise EvlangError(
@@ -86,7 +82,7 @@ def _directed(options: Table, table: Table, row: int) -> Table:
             )
         if isinstance(column := columns[name], Labels) and not column.scale:
             columns[name] = as_intervals(column, RANGE) or column
-        if _IS_COST[word] and name not in cost:
+        if _IS_COST[word] and name not in cost and table.benefit is None:
             cost.append(name)
     return replace(options, columns=columns, cost=tuple(cost))
 
@@ -133,7 +129,9 @@ def _counts_unnamed(table: Table, name: str) -> bool:
         if not column.scale:
             refuse_amounts(table, name, column)
         return bool(column.scale and column.scale.is_criterion)
-    if leftmost and _counts_rows(table, column):
+    if (leftmost and _counts_rows(table, column)) or (
+        folded(name) in _COUNTERS and len(table) >= 3
+    ):
         raise EvlangError(
             f"column `{name}` only counts the rows, and would count as a criterion",
             "name the criteria with `benefit {…}`, or make it the `key`, or `drop` it",
@@ -183,7 +181,7 @@ def measurements(table: Table) -> list[str]:
 
 
 def before_ranking(table: Table) -> Table:
-    """For `fill` and `reduce`, whose tables may have a feature called weight among their rows."""
+    """As `options_of`, for a table that may not be ranked, and so may have a row on body weight."""
     rows = {} if table.decision else setting_rows(table)
     if set(rows) == {"weight"}:
         cells = [table.columns[name][rows["weight"]] for name in table.numeric_conditions]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from decimal import Decimal
-from math import fsum
 
 import numpy as np
 
@@ -39,10 +38,10 @@ Fault = tuple[Array, Callable[[int], EvlangError]]
 
 
 def faults(
-    masses: Masses, normalized: bool, whose: Callable[[int], str], keyword: str
+    masses: Masses, totals: Array, normalized: bool, whose: Callable[[int], str], keyword: str
 ) -> list[Fault]:
     """For each way to be wrong that some rows are: those rows, and the error for one of them."""
-    values, totals = masses.values, masses.total(masses.values)
+    values = masses.values
 
     def negative(row: int) -> EvlangError:
         least = masses.take(np.array([row])).values.min()
@@ -73,10 +72,10 @@ def faults(
     return found
 
 
-def rescaled(masses: Masses) -> Masses:
+def rescaled(masses: Masses, totals: Array | None = None) -> Masses:
     """With sums of 1. Rows that are right but for dust keep the very numbers that were written."""
-    totals = masses.total(masses.values)
-    off = abs(totals - 1) > DUST
+    totals = masses.total(masses.values) if totals is None else totals
+    off = abs(totals - 1) > (DUST if masses.size <= 5 else 16 * DUST)  # longer sums round more
     if not off.any():
         return masses
     return masses.with_values(masses.values / masses.spread(np.where(off, totals, 1.0)))
@@ -84,10 +83,12 @@ def rescaled(masses: Masses) -> Masses:
 
 def checked(masses: Masses, normalized: bool, whose: Callable[[int], str], keyword: str) -> Masses:
     with np.errstate(invalid="ignore", over="ignore"):
-        for rows, error in faults(masses, normalized, whose, keyword):
+        for rows, error in faults(
+            masses, totals := masses.total(masses.values), normalized, whose, keyword
+        ):
             if rows.any():
                 raise error(int(np.argmax(rows)))
-    return rescaled(masses)
+    return rescaled(masses, totals)
 
 
 def vacuous_where(masses: Masses, lost: Array) -> Masses:
@@ -148,7 +149,9 @@ def checked_mass(
     whose = f" of `{name}`" if name else ""
     keyword = f"mass {name} normalized = …" if name else "mass normalized {…}"
     lost = np.zeros(masses.count, bool)
-    for rows, error in faults(masses, normalized, lambda row: whose, keyword):
+    for rows, error in faults(
+        masses, masses.total(masses.values), normalized, lambda row: whose, keyword
+    ):
         fail(rows, error, cases)
         lost |= rows
     return Mass(frame, rescaled(vacuous_where(masses, lost)), cases)
@@ -164,12 +167,16 @@ def _plainly_right(frame: Frame, masks: list[int], amounts: list[Value]) -> Mass
     if len(numbers) + (REST in amounts) != len(masks):
         return None
     rest = _decimal_rest(numbers) if len(numbers) < len(masks) else 0.0
-    if rest < 0 or 0 < rest <= DUST or abs(fsum(numbers) + rest - 1) > DUST:
+    if 0 < rest <= DUST or not _are_masses([*numbers, rest]):
         return None
     values = np.zeros((2**frame.size, 1))
     for mask, amount in zip(masks, amounts):
         values[mask, 0] = amount if isinstance(amount, float) else rest
     return Mass(frame, Dense(frame.size, values))
+
+
+def _are_masses(numbers: list[float]) -> bool:
+    return abs(sum(numbers) - 1) <= DUST and min(numbers) >= 0
 
 
 def _decimal_rest(masses: list[float]) -> float:
@@ -178,6 +185,14 @@ def _decimal_rest(masses: list[float]) -> float:
 
 
 def mass_from_array(frame: Frame, given: object, normalized: bool) -> Mass:
+    if (
+        frame.size <= 5
+        and type(given) is np.ndarray
+        and given.shape == (2**frame.size,)
+        and given.dtype == float
+        and _are_masses(given.tolist())
+    ):
+        return Mass(frame, Dense(frame.size, given[:, None].copy()))
     array = _subset_masses(frame, given, (1, 2), "(2**n,) or (cases, 2**n)")
     cases = Cases(len(array)) if array.ndim == 2 else None
     masses = _stored(frame, array.reshape(-1, 1, array.shape[-1]))
@@ -248,6 +263,6 @@ def _stored(frame: Frame, array: Array) -> Masses:
     values = np.empty((sets, width, count))
     _transpose(array, values)
     masses = Dense(frame.size, values.reshape(sets, -1))
-    if frame.size <= 5 or suits_dense(frame.size, masses.count, int(np.count_nonzero(values))):
+    if frame.size <= 5 or suits_dense(frame.size, masses.count, int(np.count_nonzero(values != 0))):
         return masses
     return masses.sparse()

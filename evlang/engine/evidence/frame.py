@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -35,6 +38,10 @@ class Frame(Structure):
             if self.bits.setdefault(text, 1 << position) != 1 << position:
                 raise EvlangError(f"the hypothesis `{text}` is written twice")
 
+    @cached_property
+    def _bits_by_label(self) -> dict[object, int]:
+        return dict(zip(self.hypotheses, self.bits.values()))
+
     def __len__(self) -> int:
         return self.size
 
@@ -59,6 +66,9 @@ class Frame(Structure):
             subset = (subset,)
         if not isinstance(subset, LabelSet | list | tuple | set | frozenset | Column):
             raise EvlangError(f"expected a set of hypotheses, not {kind_of(subset)}")
+        with suppress(KeyError, TypeError):
+            if bool not in map(type, subset):  # in Python, true is 1
+                return reduce(operator.or_, map(self._bits_by_label.__getitem__, subset), 0)
         mask = 0
         for text in map(label_text, subset):
             if text not in self.bits:

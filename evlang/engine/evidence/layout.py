@@ -136,3 +136,11 @@ class Layout:
     def places(self) -> Array:
         """For each row, its place in its case."""
         return np.concatenate([np.arange(width).repeat(size) for width, size in self.groups])
+
+
+def flagged_layout(used: Array) -> tuple[Layout, Array, Array]:
+    """From flags (sources, cases): the layout of the flagged, and each row's source and case."""
+    layout = Layout(used.sum(axis=0))
+    sources, cases = np.nonzero(used)
+    order = layout.arrange(cases, (np.cumsum(used, axis=0) - 1)[used])
+    return layout, sources[order], cases[order]

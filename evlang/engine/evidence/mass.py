@@ -11,12 +11,12 @@ from evlang.base.arrays import Array
 from evlang.engine.evidence import sets as bits
 from evlang.engine.evidence.frame import Frame, common_frame, is_one_variable
 from evlang.engine.evidence.storage import Masses, stack, to_matrix
-from evlang.values.carriers import Cased, CaseRows
+from evlang.values.carriers import Cased, CaseRows, PerCase
 from evlang.values.cases import Cases
 from evlang.values.columns import Labels, Numbers
 from evlang.values.failures import failed
+from evlang.values.joins import free_name
 from evlang.values.labels import WholeFrame
-from evlang.values.table import free_name
 
 _WIDEST = 64
 """With more focal sets than this, several masses print one focal set a row."""
@@ -55,7 +55,16 @@ class Mass(Cased):
     def to_dict(self) -> dict[Any, Any]:
         """The mass of each focal set, which is a tuple of hypotheses."""
         answered = self.masses.scaled(1.0 - failed(self.failures, self.count))
-        return {s.members: self[s] for s in map(self.frame.subset, bits.decode(answered.focal()))}
+        focal = answered.focal()
+        sets = [self.frame.subset(mask).members for mask in bits.decode(focal)]
+        values = to_matrix(answered, focal)
+        if not self.cases:
+            return dict(zip(sets, values[:, 0].tolist()))
+        cases = self.cases
+        return {
+            s: PerCase(Numbers(row, True), cases).under(cases, self.failures)
+            for s, row in zip(sets, values)
+        }
 
 
 def mass_columns(frame: Frame, masses: Masses, summarize: bool = False) -> CaseRows:

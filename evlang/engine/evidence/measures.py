@@ -36,8 +36,10 @@ def contour(m: Masses) -> Array:
 
 def pignistic(m: Masses) -> Array:
     """Each mass shared equally among its members (Smets). Zero if all mass is on the empty set."""
-    shares = m.by_hypothesis(m.values / np.maximum(bits.cardinality(m.sets), 1))
-    return ratio(shares, shares.sum(axis=0))
+    shares = m.by_hypothesis(m.values / np.maximum(1.0 * bits.cardinality(m.sets), 1))
+    totals = shares.sum(axis=0)
+    shares /= np.where(totals == 0, 1, totals)
+    return shares
 
 
 def dsmp(m: Masses, epsilon: float) -> Array:

@@ -88,6 +88,8 @@ def _halve(a: Array, b: Array) -> Array:
 
 def singles_product(block: Block) -> Array:
     """The same on `Singles`, in closed form, with no guard against underflow."""
+    if block.copies == 1 and not (values := block.masses.values)[-1].any():
+        return np.asarray(values.reshape(len(values), block.width, -1).prod(axis=1))
     return _fold(
         block.masses.values,
         block,

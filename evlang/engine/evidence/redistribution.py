@@ -136,7 +136,12 @@ def _by_integral(block: Block, lattice: Lattice) -> Masses:
 
 def _products_of_the_others(q: Array) -> Array:
     """Along the second axis, without dividing: what comes before, times what comes after."""
-    others, after = np.ones_like(q), np.ones_like(q[:, 0])
+    others = np.ones_like(q)
+    if q.shape[1] > 64:  # then one slow pass beats many quick ones
+        np.cumprod(q[:, :-1], axis=1, out=others[:, 1:])
+        others[:, :-1] *= np.cumprod(q[:, :0:-1], axis=1)[:, ::-1]
+        return others
+    after = np.ones_like(q[:, 0])
     for source in range(1, q.shape[1]):
         np.multiply(others[:, source - 1], q[:, source - 1], out=others[:, source])
     for source in reversed(range(q.shape[1] - 1)):

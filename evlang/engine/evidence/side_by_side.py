@@ -14,8 +14,9 @@ from evlang.engine.evidence.storage import stack
 from evlang.values.carriers import cases_of
 from evlang.values.columns import Column, Labels, Numbers, repeated
 from evlang.values.failures import failed, joined_failures
+from evlang.values.joins import free_name
 from evlang.values.ragged import CaseTable
-from evlang.values.table import Subject, Table, free_name
+from evlang.values.table import Subject, Table
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,9 @@ from evlang.values.carriers import CaseRows, cases_of
 from evlang.values.cases import Cases
 from evlang.values.columns import Column, Labels, Numbers, joined
 from evlang.values.failures import fail
+from evlang.values.joins import free_name
 from evlang.values.labels import label_text
 from evlang.values.ragged import CaseList, Ragged
-from evlang.values.table import free_name
 from evlang.values.value import is_number
 
 

@@ -106,7 +106,9 @@ class Masses:
         """A row-by-row formula, applied in runs that fit the cache."""
         if self.values.size <= CACHE:
             return formula(self)
-        parts = slices(self.count, self.values.size // self.count)
+        cost = self.values.size // self.count
+        # Short runs of a matrix's rows are slow to step through.
+        parts = slices(self.count, cost, max(CACHE, min(256 * cost, 64 * CACHE)))
         return np.concatenate([formula(self.take(rows)) for rows in parts], axis=-1)
 
 
@@ -174,6 +176,9 @@ class Matrix(Masses):
             self.values[places, rows],
         )
 
+    def dense(self) -> Dense:
+        return self.sparse().dense()
+
 
 class Singles(Matrix):
     """The empty set, each single hypothesis, and the frame: probabilities, perhaps discounted."""
@@ -188,14 +193,32 @@ class Singles(Matrix):
     def by_hypothesis(self, terms: Array) -> Array:
         return np.asarray(terms[1:-1] + terms[-1])
 
-    def dense(self) -> Dense:
-        return self.sparse().dense()
-
 
 def _single_place(mask: int, size: int) -> int | None:
     if mask.bit_count() <= 1:
         return mask.bit_length()
     return size + 1 if mask.bit_count() == size else None
+
+
+class Shared(Matrix):
+    """Any sets, with the frame last."""
+
+    def __init__(self, size: int, values: Array, sets: Array) -> None:
+        super().__init__(size, values)
+        self.sets = sets
+
+    def with_values(self, values: Array) -> Self:
+        return type(self)(self.size, values, self.sets)
+
+    def place(self, mask: int) -> int | None:
+        places = np.flatnonzero((self.sets == bits.like(mask, self.sets)).all(axis=0))
+        return int(places[0]) if len(places) else None
+
+    def by_hypothesis(self, terms: Array) -> Array:
+        runs = slices(len(terms), self.size, 16 * CACHE)
+        return np.asarray(
+            sum(1.0 * bits.members(self.sets[:, some, 0], self.size) @ terms[some] for some in runs)
+        )
 
 
 class Dense(Matrix):
@@ -351,8 +374,8 @@ def stack(parts: Sequence[Masses]) -> Masses:
     size = parts[0].size
     if len(parts) == 1:
         return parts[0]
-    if all(type(part) is Singles for part in parts):
-        return Singles(size, np.concatenate([part.values for part in parts], axis=1))
+    if all(isinstance(part, Matrix) and part.sets is parts[0].sets for part in parts):
+        return parts[0].with_values(np.concatenate([part.values for part in parts], axis=1))
     if suits_dense(size, sum(p.count for p in parts), sum(p.values.size for p in parts)):
         return Dense(size, np.concatenate([part.dense().values for part in parts], axis=1))
     sparse = [part.sparse() for part in parts]

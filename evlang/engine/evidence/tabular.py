@@ -9,14 +9,15 @@ import numpy as np
 from evlang.base.arrays import Array, order_by_code, runs
 from evlang.base.errors import EvlangError, suggest
 from evlang.engine.evidence import sets as bits
-from evlang.engine.evidence.building import DUST, checked
+from evlang.engine.evidence.building import DUST, checked, vacuous_where
 from evlang.engine.evidence.frame import Frame
 from evlang.engine.evidence.layout import Layout
 from evlang.engine.evidence.sources import Sources
 from evlang.engine.evidence.storage import Masses, build, from_matrix
 from evlang.values.cases import Cases
-from evlang.values.columns import Column, Compound, Intervals, Labels, counting, joint_codes
-from evlang.values.failures import collecting
+from evlang.values.columns import Column, Intervals, Labels, counting, joint_codes
+from evlang.values.failures import Failures, collecting, first_failures
+from evlang.values.keys import Compound
 from evlang.values.labels import LabelSet, label_text, match
 from evlang.values.table import Table
 
@@ -59,7 +60,12 @@ def sources_from_table(
     long = "set" in others and "mass" in others
     others = [name for name in others if name not in (("set", "mass") if long else masks)]
     texts = [name for name in others if _is_text(table.columns[name])]
-    source = match("source", others) or match("source_", others) or next(iter(texts), None)
+    unanswered = _unanswered(table, [] if long or not case_names else list(masks))
+    source = (
+        match("source", others)
+        or match("source_", others)
+        or next((n for n in texts if n != "note" or not unanswered.any()), None)
+    )
     weight = match("weight", others) or match("weight_", others)
     for name in others:
         if name not in (source, weight, *texts) and not table.columns[name].missing().all():
@@ -75,10 +81,10 @@ def sources_from_table(
             frame, table, [name for name in (*case_names, source) if name]
         )
     else:
-        masses = _from_columns(frame, table, masks, normalized)
+        masses = vacuous_where(_from_columns(frame, table, masks, normalized), unanswered)
     if incomplete:
         left = 1 - masses.total(masses.values)
-        masses = masses.plus_at(frame.whole, np.where(left > DUST, left, 0))
+        masses = masses.plus_at(frame.whole, np.where(left > DUST, left.round(15), 0))
     masses = checked(masses, normalized, lambda row: f" in {table.row_name(row)}", "normalized")
 
     cases, owner = None, np.zeros(len(table), np.intp)
@@ -93,16 +99,39 @@ def sources_from_table(
     places = np.empty_like(owner)
     places[order_by_code(owner)] = runs(np.zeros_like(layout.counts), layout.counts)
     order = layout.arrange(owner, places)
+    failures = None
+    if unanswered.any():  # their names and weights are missing too, so they borrow some
+        notes, stand_ins = (
+            table.columns["note"],
+            np.where(unanswered, unanswered.argmin(), np.arange(len(table))),
+        )
+        failures = Failures.of(unanswered, lambda row: EvlangError(notes.text(row)))
+        failures, table = (
+            failures and failures.by_owner(owner, len(layout.counts)),
+            table.take(stand_ins),
+        )
     names = table.labels(source, "source's name").take(order) if source else None
     sources = Sources(frame, masses.take(order), layout, cases, names=names)
     if not weight:
-        return sources
+        return sources.under(cases, failures)
     with collecting() as found:
-        return sources.weighted(_weights(table, weight)[order]).under(cases, found.failures)
+        return sources.weighted(_weights(table, weight)[order]).under(
+            cases, first_failures([failures, found.failures])
+        )
 
 
 def _is_text(column: Column) -> bool:
     return type(column) is Labels and not column.missing().all()
+
+
+def _unanswered(table: Table, sets: list[str]) -> Array:
+    """The rows that `save` writes for cases with no answer: no masses, and a note."""
+    if not sets or "note" not in table.columns:
+        return np.zeros(len(table), bool)
+    return np.asarray(
+        np.all([table.columns[name].missing() for name in sets], axis=0)
+        & ~table.columns["note"].missing()
+    )
 
 
 def _weights(table: Table, name: str) -> Array:

@@ -26,7 +26,8 @@ from evlang.engine.models import (
     support_columns,
 )
 from evlang.values.columns import Labels, Numbers
-from evlang.values.table import Table, with_results
+from evlang.values.joins import with_results
+from evlang.values.table import Table
 
 
 class Inference:

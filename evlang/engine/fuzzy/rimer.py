@@ -21,7 +21,8 @@ from evlang.engine.fuzzy.rules import Rules
 from evlang.engine.fuzzy.terms import Fuzzy
 from evlang.engine.models import answers, between_values, decide, shown_row, support_columns
 from evlang.values.columns import Column, Numbers
-from evlang.values.table import Table, with_results
+from evlang.values.joins import with_results
+from evlang.values.table import Table
 
 
 @lru_cache(maxsize=4)

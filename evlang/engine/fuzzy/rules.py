@@ -147,7 +147,10 @@ class Rules(Model):
             return _condition_text(
                 Is(self.output, mask) if mask > 0 else Join("not", (Is(self.output, ~mask),))
             )
-        parts = (f"{_terms_text(self.output, s)}: {number(m)}" for s, m in rule.conclusion.items())
+        parts = (
+            f"{'*' if s == self.output.whole else _terms_text(self.output, s)}: {number(m)}"
+            for s, m in rule.conclusion.items()
+        )
         return f"{word(self.output.name)} is {{{', '.join(parts)}}}"
 
 

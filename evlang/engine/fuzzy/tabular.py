@@ -12,8 +12,9 @@ from evlang.engine.evidence.mass import in_reading_order
 from evlang.engine.evidence.tabular import sources_from_table, spelt_set
 from evlang.engine.fuzzy.rules import Is, Join, Rule, Rules, conjuncts
 from evlang.values.columns import Column, Labels, Numbers
+from evlang.values.joins import free_name
 from evlang.values.labels import folded, label_text, match
-from evlang.values.table import Table, free_name
+from evlang.values.table import Table
 
 
 def rules_from_table(
@@ -109,7 +110,10 @@ def _beliefs(table: Table, output: Frame, masks: Mapping[str, int]) -> list[dict
 def table_of_rules(model: Rules) -> Table:
     tests = [conjuncts(rule.condition) for rule in model.rules]
     if None in tests or any(mask < 0 for rule in model.rules for mask in rule.conclusion):
-        raise EvlangError("rules with `or` or `not` do not fit in a table", "save them as .ev")
+        raise EvlangError(
+            "rules with `or`, `not` or two tests of one input do not fit in a table",
+            "save them as .ev",
+        )
     if len(set((model.input_weights or {}).values())) > 1:
         notify(
             "a table of rules holds neither the variables nor the inputs' weights; a .ev file does"

@@ -7,7 +7,7 @@ import numpy as np
 from evlang.base.arrays import slices
 from evlang.base.notes import report_unanswered
 from evlang.engine.evidence.building import vacuous_where
-from evlang.engine.evidence.layout import Layout
+from evlang.engine.evidence.layout import flagged_layout
 from evlang.engine.evidence.sources import Sources
 from evlang.engine.evidence.storage import from_matrix
 from evlang.engine.matter.samples import Samples
@@ -27,10 +27,7 @@ def evidence(samples: Samples, cases: Cases | None) -> Sources | None:
         report_unanswered(1, 1, "case", f"{samples.data.row_name(0)}: {failures.error(0).message}")
         return None
     used = samples.averaged | failed
-    layout = Layout(used.sum(axis=0))
-    features, rows = np.nonzero(used)
-    order = layout.arrange(rows, (np.cumsum(used, axis=0) - 1)[used])
-    features, rows = features[order], rows[order]
+    layout, features, rows = flagged_layout(used)
     parts = [samples.masses(some) for some in slices(samples.count, used.shape[0] * frame.size)]
     values = np.concatenate(parts, axis=2).transpose(1, 0, 2)[:, features, rows]
     masses = from_matrix(frame.size, list(frame.bits.values()), values)

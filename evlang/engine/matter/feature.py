@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evlang.base.arrays import Array
+from evlang.base.arrays import TIE, Array
 from evlang.engine.matter.domains import HUGE, Domains, domains_of, reciprocals, row_error
+from evlang.values.columns import Numbers
 from evlang.values.labels import label_text
 from evlang.values.notation import Printed
 
@@ -34,7 +35,7 @@ class Feature:
         domains = domains_of(name, low, high)
         self.name, self.reciprocal = name, domains.reciprocal
         self.rising = bool(domains.low[-1] + domains.high[-1] >= domains.low[0] + domains.high[0])
-        low_open, high_open = (ends * (not self.reciprocal) > 0 for ends in (low_open, high_open))
+        low_open, high_open = (low_open > 0, high_open > 0)[:: -1 if self.reciprocal else 1]
         # `inner` is exactly what meets each grade. For K, an open end moves by more than a tie.
         self.inner = (
             np.where(low_open, np.nextafter(domains.low, np.inf), domains.low),
@@ -175,13 +176,18 @@ class Feature:
         for limit, past in ((least, least - np.fmin(low, high)), (most, np.fmax(low, high) - most)):
             if np.isfinite(limit):
                 shares = np.where(
-                    past > 0, past / (abs(limit) if abs(limit) > 1 / HUGE else np.nan), shares
+                    past > 0,
+                    np.where(past > TIE * abs(limit), past, 0)
+                    / (abs(limit) if abs(limit) > 1 / HUGE else np.nan),
+                    shares,
                 )
         return shares
 
     @property
     def domain_text(self) -> str:
-        return label_text([None if np.isnan(end) else end for end in self.stated_joint])
+        ends = np.array(self.stated_joint)
+        opened = self.outside([self.scaled(ends)]).tolist()
+        return "[("[opened[0]] + label_text(Numbers(ends).tolist())[1:-1] + "])"[opened[1]]
 
 
 class Gate(Feature):

@@ -12,8 +12,9 @@ from evlang.base.arrays import TIE, Array, first_seen, leaders, ratio, slices
 from evlang.engine.matter.samples import Samples
 from evlang.engine.models import Remarks, answers, shown_row, support_columns
 from evlang.values.columns import Column, Labels, Numbers, numeric, objects
+from evlang.values.joins import free_name, with_results
 from evlang.values.labels import label_text
-from evlang.values.table import Table, free_name, with_results
+from evlang.values.table import Table
 from evlang.values.value import Value
 
 

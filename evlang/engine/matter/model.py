@@ -26,7 +26,8 @@ class Matter(Model):
         joint, weight, group = roles = [
             match(n, table.columns) for n in ("joint", "weight", "group")
         ]
-        first, *others = [name for name in table.columns if name not in roles] or [""]
+        names = [name for name in table.columns if name not in roles] or [""]
+        first, *others = names[names.index(match("feature", names) or names[0]) :]
         grades = [name for name in others if not is_remark(name, table.columns[name])]
         if len(grades) < 2 or not len(table):
             raise EvlangError(
@@ -47,7 +48,7 @@ class Matter(Model):
         self.features = [
             self._feature(row, grades, cells, joints[row]) for row, cells in enumerate(rows)
         ]
-        self.groups = list(map(label_text, table.labels(group, "group"))) if group else None
+        self.groups = _filled_down(table, group) if group else None
         """The group of each feature."""
         self.weights = self._weights(weight) if weight else None
 
@@ -100,6 +101,14 @@ def _cells(table: Table, name: str) -> list[Printed]:
             )
         cells.append(found)
     return cells
+
+
+def _filled_down(table: Table, name: str) -> list[str]:
+    """A group's name is often written once, in a cell that is merged down its rows."""
+    table.take(np.arange(1)).labels(name, "group")
+    column = table.columns[name]
+    written = np.maximum.accumulate(np.arange(len(column)) * ~column.missing())
+    return list(map(label_text, column.take(written)))
 
 
 def _refuse_weights(table: Table, name: str) -> None:

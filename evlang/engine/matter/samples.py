@@ -8,6 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from evlang.base.arrays import Array, ratio, slices
+from evlang.engine.evidence.conjunction import conjoin
+from evlang.engine.evidence.layout import Block
+from evlang.engine.evidence.storage import Singles
 from evlang.engine.matter.model import Matter
 from evlang.engine.models import Remarks, input_columns
 from evlang.values.labels import label_text
@@ -121,30 +124,30 @@ class Samples:
         return self._mean(self.correlations(rows, peak=0.5), rows)
 
     def fused(self, rows: slice) -> Array:
-        """Dempster's rule, which on masses of single grades is a normalised product."""
-        if self.weights is not None:
-            mean = self._mean(self.masses(rows), rows)
-            product = ratio(mean, mean.max(axis=0)) ** self.averaged[:, rows].sum(axis=0)
-        else:
-            product = self._product_of_logistics(rows)
-        return ratio(product, product.sum(axis=0))
+        """Dempster's rule on the features, or on as many copies of their weighted mean."""
+        size, count = self.model.frame.size, rows.stop - rows.start
+        if self.weights is None:
+            return conjoin(Block(self._unscaled(rows), len(self.features))).masses.values[1:-1]
+        mean = Singles(size, np.pad(self._mean(self.masses(rows), rows), ((1, 1), (0, 0))))
+        copies, supports = self.averaged[:, rows].sum(axis=0), np.zeros((size, count))
+        for times in np.unique(copies[copies > 0]).tolist():
+            own = np.flatnonzero(copies == times)
+            supports[:, own] = conjoin(Block(mean.take(own), 1, times)).masses.values[1:-1]
+        return supports
 
-    def _product_of_logistics(self, rows: slice) -> Array:
-        """Up to a factor. Denominators are multiplied, to spare a division for each feature."""
-        product, logs = np.ones((self.model.frame.size, rows.stop - rows.start)), None
-        for place, (feature, values) in enumerate(zip(self.features, self.clamped)):
-            k = feature.shortfall(values[rows], peak=1)
+    def _unscaled(self, rows: slice) -> Singles:
+        """The features' masses, up to factors that the rule takes out. Equal ones say nothing."""
+        size = self.model.frame.size
+        values = np.empty((size + 2, len(self.features), rows.stop - rows.start))
+        values[0] = values[-1] = 0
+        for place, (feature, readings) in enumerate(zip(self.features, self.clamped)):
+            k = feature.shortfall(readings[rows], peak=1)
             np.exp(k, out=k)
             k += 1
             if not (present := self.averaged[place, rows]).all():
                 k[:, ~present] = 1
-            product *= k
-            if place % 256 == 255:  # before it can overflow
-                logs, product = (
-                    np.log(product) + (0 if logs is None else logs),
-                    np.ones_like(product),
-                )
-        return np.asarray((1 if logs is None else np.exp(logs.min(axis=0) - logs)) / product)
+            np.reciprocal(k, out=values[1:-1, place])
+        return Singles(size, values.reshape(size + 2, -1))
 
     @cached_property
     def weightless(self) -> Array:

@@ -1,5 +1,6 @@
 """Data as evidence on a network's variables: values, sets, masses and `*`."""
 
+import math
 from collections.abc import Callable, Collection
 
 import numpy as np
@@ -72,6 +73,14 @@ def _masses(frame: Frame, cell: Value) -> Masses:
         cell = [
             value for value in frame.hypotheses if not (float(value) < low or float(value) > high)
         ]
+    if isinstance(cell, bool):
+        cell = next(
+            (w for w in (("false", "no", "0"), ("true", "yes", "1"))[cell] if w in frame.bits), cell
+        )
+    if is_number(cell):  # as `==` does, allow for rounding
+        cell = next(
+            (v for v in frame.hypotheses if is_number(v) and v % 1 and math.isclose(v, cell)), cell
+        )
     mask = spelt_set(frame, cell) if isinstance(cell, str) else None
     if not (mask := mask or frame.mask(cell)):
         raise EvlangError(f"the observation allows no value of `{frame.name}`")

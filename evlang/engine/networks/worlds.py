@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -47,8 +48,12 @@ def require_worlds(domain: Domain) -> None:
 
 def world_places(part: Domain, whole: Domain) -> Array:
     """For each world of the whole, that of the part which it contains."""
-    places = np.arange(count_worlds(part)).reshape([v.size if v in part else 1 for v in whole])
-    return np.broadcast_to(places, [variable.size for variable in whole]).ravel()
+    return _places(tuple(v.size if v in part else 1 for v in whole), tuple(v.size for v in whole))
+
+
+@lru_cache(maxsize=64)
+def _places(own: tuple[int, ...], shape: tuple[int, ...]) -> Array:
+    return np.broadcast_to(np.arange(math.prod(own)).reshape(own), shape).ravel()
 
 
 class Family(NamedTuple):

@@ -25,8 +25,9 @@ from evlang.engine.rough.discretization import apply_cuts
 from evlang.engine.rough.roughsets import RoughTable
 from evlang.engine.rough.similarity import Attribute, Relation, partition
 from evlang.values.columns import Column, Intervals, Labels, Numbers, joined, numeric
+from evlang.values.joins import free_name
 from evlang.values.labels import label_source, label_text
-from evlang.values.table import Table, free_name
+from evlang.values.table import Table
 
 
 class DecisionRules(Table, Model):
@@ -96,16 +97,12 @@ class DecisionRules(Table, Model):
         relation = Relation(both, rules + count, self.alpha)
         ballots = np.zeros((rules, self.frame.size))
         ballots[np.arange(rules), self.outcomes] = self.support
-        cells = partition(both, rules + count)
-        if relation.loose:
-            codes, firsts = first_seen(cells[rules:])
+        if relation.loose and (rules <= 200 or not relation.completions(np.arange(rules + count))):
+            codes, firsts = first_seen(partition(both, rules + count)[rules:])
             matches = relation.matches(rules + firsts, np.arange(rules))
             votes = np.concatenate([match @ ballots for match in matches])[codes].T
         else:
-            size = cells.max(initial=0) + 1
-            votes = np.array(
-                [np.bincount(cells[:rules], b, size)[cells[rules:]] for b in ballots.T]
-            )
+            votes = 1.0 * relation.class_totals(np.pad(ballots.T, ((0, 0), (0, count))))[:, rules:]
         if (work := working.listener.get()) and count:
             row = np.array([rules + shown_row(work, data)])
             work.show(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -44,6 +44,7 @@ class _Confusion:
 
     def __init__(self, rough: RoughTable, by_entropy: bool) -> None:
         self.rough, self.by_entropy = rough, by_entropy
+        self._kept: list[tuple[Array, Array, Array]] = []
 
     def of(self, names: list[str]) -> int:
         rough = self.rough
@@ -52,21 +53,15 @@ class _Confusion:
 
     def extender(self, names: list[str]) -> Callable[[str], int]:
         """Scores one more column. One pass over the pairs that are still alike scores them all."""
-        rough = self.rough
-        relation = rough.relation(names)
-        if (
-            not relation.loose
-            or 2 * len(np.unique(partition(relation.attributes, rough.count))) < rough.count
-        ):
-            return lambda name: self.of([*names, name])  # here equal rows are better taken together
+        rough, relation = self.rough, self.rough.relation(names)
+        if not relation.loose or self._alike(names) > 16 * rough.count:
+            distinct = len(np.unique(partition(relation.attributes, rough.count)))
+            if (
+                not relation.loose or 2 * distinct < rough.count
+            ):  # equal rows are better taken together
+                return lambda name: self.of([*names, name])
         scores = {name: 0 for name in rough.names if name not in names}
-        for i, j, _ in relation.pairs(np.arange(rough.count), relation.threshold):
-            if rough.table.decision:
-                differ = np.flatnonzero(rough.decision.codes[i] != rough.decision.codes[j])
-                i, j = i[differ], j[differ]
-            weights = (
-                np.full(len(i), 2.0) if self.by_entropy else 1.0 * rough.region[i] + rough.region[j]
-            )
+        for i, j, weights in self._pairs(names):
             for name in scores:
                 alike = rough.attributes[name].similarity(i, j) >= relation.threshold
                 scores[name] += int(weights @ alike)
@@ -76,6 +71,36 @@ class _Confusion:
             else rough.class_sizes.sum() - rough.count
         )
         return lambda name: scores[name] - int(floor)
+
+    def _alike(self, names: list[str]) -> float:
+        return 0 if self._kept else float(self.rough.relation(names).class_totals().sum())
+
+    def _pairs(self, names: list[str]) -> Iterator[tuple[Array, Array, Array]]:
+        """Those that count, with their weights. Once they are few, each round only sifts them."""
+        rough, relation = self.rough, self.rough.relation(names)
+        if self._kept:
+            last = rough.attributes[names[-1]]
+            still = [last.similarity(i, j) >= relation.threshold for i, j, _ in self._kept]
+            self._kept = [(i[s], j[s], w[s]) for (i, j, w), s in zip(self._kept, still)]
+            yield from self._kept
+            return
+        kept, room = [], 8 * rough.count
+        for i, j, _ in relation.pairs(np.arange(rough.count), relation.threshold):
+            if rough.table.decision:
+                differ = np.flatnonzero(rough.decision.codes[i] != rough.decision.codes[j])
+                i, j = i[differ], j[differ]
+            yield (
+                found := (
+                    i,
+                    j,
+                    np.full(len(i), 2.0)
+                    if self.by_entropy
+                    else 1.0 * rough.region[i] + rough.region[j],
+                )
+            )
+            if (room := room - len(i)) >= 0:
+                kept.append(found)
+        self._kept = kept if room >= 0 else []
 
 
 class _PartitionConfusion(_Confusion):

@@ -16,6 +16,8 @@ from evlang.values.table import Table
 
 
 class RoughTable:
+    lost = False
+
     def __init__(
         self, table: Table, alpha: float, levels: int | str | None, as_typed: bool = False
     ) -> None:
@@ -61,18 +63,29 @@ class RoughTable:
         return Attribute(self.table.labels(self.table.decision_for("this"), "decision"))
 
     @cached_property
+    def _decisions(self) -> Array:
+        """A row of flags for each."""
+        return np.asarray(1.0 * (np.arange(self.decision.kinds)[:, None] == self.decision.codes))
+
+    @cached_property
     def class_sizes(self) -> Array:
-        return self.relation(self.names).class_totals()
+        return self.relation(self.names).class_totals(lost=self.lost)
 
     def strangers(self, names: list[str]) -> Array:
         """For each row, the rows in its class on these columns that ought not to be there.
 
         Those have another decision or, with no decision column, differ on some other column.
         """
-        sizes = self.class_sizes if names == self.names else self.relation(names).class_totals()
+        relation = self.relation(names)
+        if self.table.decision and relation.loose and self.decision.kinds <= 8:  # in one pass
+            totals = relation.class_totals(self._decisions, lost=self.lost)
+            return np.asarray(
+                totals.sum(axis=0) - totals[self.decision.codes, np.arange(self.count)]
+            )
+        sizes = self.class_sizes if names == self.names else relation.class_totals()
         if not self.table.decision:
             return np.asarray(sizes - self.class_sizes)
-        return np.asarray(sizes - self.relation(names, self.decision).class_totals())
+        return np.asarray(sizes - self.relation(names, self.decision).class_totals(lost=self.lost))
 
     @cached_property
     def conflicts(self) -> Array:
@@ -108,13 +121,4 @@ class LostValues(RoughTable):
     A row's class is the rows that have a like value wherever it has one.
     """
 
-    def _totals(self, *more: Attribute) -> Array:
-        return self.relation(self.names, *more).lost_totals()
-
-    @cached_property
-    def class_sizes(self) -> Array:
-        return self._totals()
-
-    @cached_property
-    def conflicts(self) -> Array:
-        return np.asarray(self.class_sizes - self._totals(self.decision))
+    lost = True

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, reduce
 
 import numpy as np
 
-from evlang.base.arrays import CACHE, Array, first_seen, positions_by_code, runs, slices
-from evlang.values.columns import Column, Intervals, Numbers, joint_codes, truths
+from evlang.base.arrays import CACHE, Array, first_seen, runs, slices
+from evlang.values.columns import Column, Intervals, Numbers
 from evlang.values.table import Table
 
 SLACK = 1e-9
@@ -44,9 +44,6 @@ class Attribute:
             raise table.unknown_value(int(np.argmax(half)), name)
         return Attribute(column)
 
-    def take(self, rows: Array) -> Attribute:
-        return Attribute(self.column.take(rows))
-
     @cached_property
     def missing(self) -> Array:
         return self.column.missing()
@@ -54,9 +51,18 @@ class Attribute:
     @cached_property
     def codes(self) -> Array:
         """Small integers, equal where the cells are."""
-        codes = self.column.identity()
+        column = self.column
+        if isinstance(column, Numbers) and not self.exact:  # whole numbers stay quick to code
+            column = Numbers(np.where(self.missing, _unused(column.values), column.values))
+        codes = column.identity()
         small = codes.dtype.kind == "i" and codes.min(initial=0) >= 0 and codes.max(initial=0) < 16
-        return codes if small else self.column.distinct[0]
+        return codes if small else column.distinct[0]
+
+    @cached_property
+    def values(self) -> Array:
+        """The codes that a missing cell could stand for."""
+        known = np.flatnonzero(np.bincount(self.codes[~self.missing]))
+        return known if len(known) else np.zeros(1, np.intp)
 
     @cached_property
     def kinds(self) -> int:
@@ -71,22 +77,52 @@ class Attribute:
         return np.where(missing, -np.inf, low), np.where(missing, np.inf, high)
 
     def similarity(self, rows: Array, others: Array) -> Array:
-        if self.exact:
-            return np.asarray(self.codes[rows] == self.codes[others], float)
+        if not isinstance(self.column, Intervals):
+            same = self.codes[rows] == self.codes[others]
+            return np.asarray(
+                same if self.exact else same | self.missing[rows] | self.missing[others], float
+            )
         low, high = self.ends
         return overlap(low[rows], high[rows], low[others], high[others])
 
 
+def _unused(values: Array) -> float:
+    top = float(np.fmax.reduce(values, initial=0))
+    return top + 1 if top < 2**52 else np.nan
+
+
 def partition(attributes: Sequence[Attribute], count: int) -> Array:
-    """Codes below 4 · count that are equal where the rows are."""
+    """Small codes that are equal where the rows are."""
+    return _joint([(attribute.codes, attribute.kinds) for attribute in attributes], count)
+
+
+def _joint(columns: Iterable[tuple[Array, int]], count: int) -> Array:
+    """Codes below 4 · count, from each column's codes and how many kinds it has."""
     codes, kinds = np.zeros(count, np.int64), 1
-    for attribute in attributes:
-        if kinds * attribute.kinds >= 2**62:
-            codes, kinds = np.unique(codes, return_inverse=True)[1], count
-        codes *= attribute.kinds
-        codes += attribute.codes
-        kinds *= attribute.kinds
-    return codes if kinds <= 4 * count else np.unique(codes, return_inverse=True)[1]
+    for own, more in columns:
+        if kinds * more >= 2**62:
+            codes, kinds = _compacted(codes, kinds), count
+        codes *= more
+        codes += own
+        kinds *= more
+    return codes if kinds <= 4 * count else _compacted(codes, kinds)
+
+
+def _compacted(codes: Array, kinds: int) -> Array:
+    """Sorting values with their positions packed in is several times faster than `argsort`."""
+    if kinds << (shift := len(codes).bit_length()) >= 2**63:
+        return np.unique(codes, return_inverse=True)[1]
+    keys, result = np.sort(codes << shift | np.arange(len(codes))), np.zeros_like(codes)
+    result[keys[1:] & (2**shift - 1)] = np.cumsum(keys[1:] >> shift != keys[:-1] >> shift)
+    return result
+
+
+def _following(reach: Array) -> Iterator[tuple[Array, Array]]:
+    """Each position with each of the next `reach` ones, a bounded number at a time."""
+    budget = max(CACHE // 2, len(reach))
+    cuts = np.searchsorted(np.cumsum(reach), np.arange(budget, reach.sum(), budget))
+    for left in np.split(np.arange(len(reach)), cuts):
+        yield np.repeat(left, reach[left]), runs(left + 1, reach[left])
 
 
 class Relation:
@@ -97,35 +133,78 @@ class Relation:
         self.threshold = alpha - SLACK
         self.loose = [attribute for attribute in attributes if not attribute.exact]
 
-    def class_totals(self, weights: Array | None = None, graded: bool = False) -> Array:
-        """For each row, the sum of `weights` (or 1) over its class or, graded, by similarity."""
-        cells = partition(self.attributes, self.count)
-        if not self.loose:
-            return np.asarray(np.bincount(cells, weights)[cells])
-        cells, firsts = first_seen(cells)
-        own = np.bincount(cells, weights).astype(float)
-        totals = own.copy()
-        for i, j, similarity in self.pairs(firsts, 1e-300 if graded else self.threshold):
-            for here, there in ((i, j), (j, i)):
-                totals += np.bincount(here, own[there] * (similarity if graded else 1), len(own))
-        return np.asarray(totals[cells])
+    def class_totals(
+        self, weights: Array | None = None, graded: bool = False, lost: bool = False
+    ) -> Array:
+        """For each row, the sum of `weights` (or 1) over its class or, graded, by similarity.
 
-    def lost_totals(self) -> Array:
-        """For each row, how many rows have a known and like value wherever it has a value."""
-        gappy = [attribute for attribute in self.loose if attribute.missing.any()]
-        if not gappy:
-            return self.class_totals()
-        totals = np.zeros(self.count)
-        patterns = joint_codes([truths(attribute.missing) for attribute in gappy], self.count)
-        for own in positions_by_code(patterns):
-            known = [a for a in self.attributes if not a.missing[own[0]]]
-            usable = np.ones(self.count, bool)
-            for attribute in known:
-                usable &= ~attribute.missing
-            rows = np.flatnonzero(usable)
-            relation = Relation([a.take(rows) for a in known], len(rows), self.threshold + SLACK)
-            totals[own] = relation.class_totals()[np.searchsorted(rows, own)]
-        return totals
+        There may be several rows of weights. With `lost` values, a row's class has only those
+        that have a value wherever it has one.
+        """
+        cells = partition(self.attributes, self.count)
+        layers = [weights] if weights is None or weights.ndim == 1 else weights
+        if self.loose:
+            cells, firsts = first_seen(cells)
+        totals = own = np.array([np.bincount(cells, layer) for layer in layers])
+        if self.loose:
+            totals, gaps = own.astype(float), [a.missing[firsts] for a in self.loose if lost]
+            for i, j, similarity in self.pairs(firsts, 1e-300 if graded else self.threshold):
+                for here, there in ((i, j), (j, i)):
+                    counts = similarity if graded else 1.0
+                    for missing in gaps:
+                        counts = counts * (missing[here] >= missing[there])
+                    for total, layer in zip(totals, own):
+                        total += np.bincount(here, layer[there] * counts, len(layer))
+        return np.asarray(
+            totals.take(cells, axis=1)
+            if weights is not None and weights.ndim > 1
+            else totals[0][cells]
+        )
+
+    def completions(self, rows: Array) -> int | None:
+        """How many rows there would be with each missing cell filled in every way, if few."""
+        if any(isinstance(attribute.column, Intervals) for attribute in self.loose):
+            return None
+        ways = reduce(
+            np.multiply, (np.where(a.missing[rows], len(a.values), 1.0) for a in self.loose)
+        )
+        return int(ways.sum()) if ways.sum() <= 4 * len(rows) + 100_000 else None
+
+    def _pairs_by_completion(self, rows: Array) -> Iterator[tuple[Array, Array, Array]]:
+        """Rows are alike if their missing cells can be filled to make them equal."""
+        gappy = reduce(np.logical_or, (attribute.missing[rows] for attribute in self.loose))
+        owner = np.flatnonzero(gappy)
+        fills: list[Array] = []
+        for attribute in self.loose:
+            missing = attribute.missing[rows[owner]]
+            ways = np.where(missing, len(attribute.values), 1)
+            fills = [fill.repeat(ways) for fill in fills]
+            fills.append(np.where(missing.repeat(ways), runs(np.zeros_like(ways), ways), -1))
+            owner = owner.repeat(ways)
+        filled = len(owner)
+        owner, chosen, columns = (
+            np.append(owner, np.flatnonzero(~gappy)),
+            dict(zip(self.loose, fills)),
+            [],
+        )
+        everyone = rows[owner]
+        for attribute in self.attributes:
+            codes = attribute.codes[everyone]
+            if (fill := chosen.get(attribute)) is not None:
+                codes[:filled] = np.where(fill < 0, codes[:filled], attribute.values[fill])
+            columns.append((codes, attribute.kinds))
+        cells = _joint(columns, len(owner))
+        order = np.flatnonzero(np.bincount(cells)[cells] > 1)
+        order = order[np.argsort(cells[order], kind="stable")]
+        reach = np.searchsorted(cells[order], cells[order], "right") - np.arange(1, len(order) + 1)
+        for i, j in _following(reach):
+            i, j = order[i], order[j]
+            once = j >= filled  # two rows that lack the same cell meet for each of its values
+            both = np.flatnonzero(~once)
+            once[both] = ~np.any(
+                [(fill[i[both]] > 0) & (fill[j[both]] > 0) for fill in fills], axis=0
+            )
+            yield owner[i[once]], owner[j[once]], np.ones(int(once.sum()))
 
     def pairs(self, rows: Array, threshold: float) -> Iterator[tuple[Array, Array, Array]]:
         """The similar pairs among `rows`, each once, a bounded number at a time.
@@ -133,6 +212,9 @@ class Relation:
         Sorted by exact values and then by one column's lower ends, the only candidates for a row
         are those that follow it and start before it ends.
         """
+        if self.completions(rows):
+            yield from self._pairs_by_completion(rows)
+            return
         exact = partition([a for a in self.attributes if a.exact], self.count)[rows]
         sweeps = [
             (*_sweep(exact, a.ends[0][rows], a.ends[1][rows], threshold), a) for a in self.loose
@@ -141,10 +223,7 @@ class Relation:
         order, reach, _ = sweeps[0]
         ends = [[end[rows[order]] for end in attribute.ends] for *_, attribute in sweeps]
         ends.append(ends.pop(0))  # the sweep has nearly settled this one, so it filters least
-        budget = max(CACHE // 2, len(rows))
-        cuts = np.searchsorted(np.cumsum(reach), np.arange(budget, reach.sum(), budget))
-        for left in np.split(np.arange(len(rows)), cuts):
-            i, j = np.repeat(left, reach[left]), runs(left + 1, reach[left])
+        for i, j in _following(reach):
             least = np.ones(len(i))
             for low, high in ends:
                 least = np.minimum(least, overlap(low[i], high[i], low[j], high[j]))

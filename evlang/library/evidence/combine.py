@@ -6,10 +6,8 @@ from functools import partial
 import numpy as np
 
 from evlang.base import working
-from evlang.base.arrays import Array
 from evlang.base.errors import EvlangError
 from evlang.engine.evidence import canonical
-from evlang.engine.evidence import sets as bits
 from evlang.engine.evidence.building import vacuous_where
 from evlang.engine.evidence.conjunction import conjoin, conjoin_two, unnormalized
 from evlang.engine.evidence.layout import Block
@@ -18,6 +16,7 @@ from evlang.engine.evidence.reasoning import reasoned
 from evlang.engine.evidence.redistribution import redistribute
 from evlang.engine.evidence.sources import Sources
 from evlang.engine.evidence.storage import Dense, Masses
+from evlang.engine.evidence.unions import to_unions
 from evlang.library.evidence.explaining import (
     show_canonical_weights,
     show_conflict,
@@ -29,6 +28,7 @@ from evlang.runtime.calls import BATCH
 from evlang.runtime.kinds import PerSource
 from evlang.runtime.registry import OPERATORS, method
 from evlang.values.failures import fail
+from evlang.values.value import Value
 
 
 def fuse(
@@ -58,8 +58,8 @@ def dempster(sources: Sources) -> Mass:
     return fuse(sources, lambda block: conjoin(block).masses, normalizes=True)
 
 
-def _two_masses(a: object, b: object) -> Mass | None:
-    """The commonest call of all, whose arithmetic takes a twentieth of the general checks."""
+def _two_masses(operand: Value) -> Mass | None:
+    a, b = operand if type(operand) is list and len(operand) == 2 else (None, None)
     if type(a) is not Mass or type(b) is not Mass or a.cases or b.cases or a.frame is not b.frame:
         return None
     x, y = a.masses, b.masses
@@ -69,7 +69,7 @@ def _two_masses(a: object, b: object) -> Mass | None:
     return None if joint is None else Mass(a.frame, joint)
 
 
-OPERATORS["combine"].shortcut = _two_masses
+OPERATORS["combine"].quick = _two_masses
 
 
 @method("combine", "combine sensors using smets", "Smets", sees=BATCH)
@@ -87,23 +87,7 @@ def yager(sources: Sources) -> Mass:
 @method("combine", "combine sensors using dubois_prade", "Dubois and Prade", sees=BATCH)
 def dubois_prade(sources: Sources) -> Mass:
     """Gives each conflicting product to the union of its sets."""
-    size = sources.frame.size
-
-    # Beside each set stands its complement, so that intersecting also tracks the union, and one
-    # more bit, so that nothing counts as empty.
-    def paired(sets: Array) -> Array:
-        held = bits.members(sets, size)
-        return bits.from_members(np.vstack([held, ~held, np.ones_like(held[:1])]))
-
-    def settled(sets: Array) -> Array:
-        meet, outside = np.split(bits.members(sets, 2 * size), 2)
-        return bits.from_members(np.where(meet.any(axis=0), meet, ~outside))
-
-    def rule(block: Block) -> Masses:
-        doubled = block._replace(masses=block.masses.moved(paired, 2 * size + 1))
-        return conjoin(doubled).masses.moved(settled, size)
-
-    return fuse(sources, rule)
+    return fuse(sources, partial(to_unions, cases=sources.count))
 
 
 @method("combine", "combine sensors using disjunctive", "Dubois and Prade", sees=BATCH)

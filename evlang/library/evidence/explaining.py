@@ -13,8 +13,9 @@ from evlang.engine.evidence.mass import Mass
 from evlang.engine.evidence.sources import Sources
 from evlang.values.carriers import Cased
 from evlang.values.columns import Column, Labels, Numbers
+from evlang.values.joins import free_name
 from evlang.values.labels import label_text
-from evlang.values.table import Table, free_name
+from evlang.values.table import Table
 from evlang.values.value import Value
 
 _STEPS_SHOWN = 50

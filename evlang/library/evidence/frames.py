@@ -23,13 +23,13 @@ from evlang.engine.evidence.sources import Sources
 from evlang.engine.evidence.storage import build
 from evlang.engine.evidence.tabular import sources_from_table
 from evlang.engine.fuzzy.terms import Fuzzy
+from evlang.engine.models import cases_of_rows
 from evlang.runtime.calls import call_from_python
 from evlang.runtime.computed import has_plain_keys
 from evlang.runtime.kinds import holds_numbers
 from evlang.runtime.lifting import lift
 from evlang.runtime.outcomes import announce
 from evlang.values.carriers import PerCase, carriers_in
-from evlang.values.cases import Cases
 from evlang.values.columns import Column
 from evlang.values.exchange import from_python, table_from_python
 from evlang.values.ragged import CaseList
@@ -47,7 +47,7 @@ class Frame(engine.Frame):
         keys: object = None,
     ) -> Mass:
         """A mass from {set: mass}, from an array of 2ⁿ masses, or from a row of them a case."""
-        if not isinstance(masses, Mapping):
+        if type(masses) is np.ndarray or not isinstance(masses, Mapping):
             return _keyed(mass_from_array(self, masses, normalized), keys)
         masks = list(map(self.mask, masses))
         mass: Mass = call_from_python(
@@ -87,14 +87,20 @@ E = TypeVar("E", Mass, Sources)
 def _keyed(evidence: E, keys: object) -> E:
     if keys is None:
         return evidence
-    given = from_python(keys)
-    if not (evidence.cases and isinstance(given, list | Column) and len(given) == evidence.count):
+    given = from_python(
+        keys.to_frame(index=False)
+        if hasattr(keys, "levels") and hasattr(keys, "to_frame")
+        else keys
+    )
+    if not (
+        evidence.cases and isinstance(given, list | Column | Table) and len(given) == evidence.count
+    ):
         raise EvlangError(
             f"`keys` needs a key for each case, "
             f"and the array has {evidence.count if evidence.cases else 0:,}"
         )
-    column = Table.of({"keys": given}).labels("keys", "key", unique=True)
-    return evidence.under(Cases(evidence.count, column))
+    table = given if isinstance(given, Table) else Table.of({"keys": given})
+    return evidence.under(cases_of_rows(table, list(table.columns)))
 
 
 class FuzzyVariable(Fuzzy, Frame):

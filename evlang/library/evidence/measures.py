@@ -99,7 +99,10 @@ def require_support(m: Mass) -> None:
 
 
 def _by_hypothesis(m: Mass, measure: Callable[[Masses], Array]) -> Record:
-    return dict(zip(m.frame.names, map(m.by_case, m.masses.measure(measure))))
+    values = m.masses.measure(measure)
+    if not (cases := m.cases):
+        return dict(zip(m.frame.names, values[:, 0].tolist()))
+    return {name: PerCase(Numbers(row, True), cases) for name, row in zip(m.frame.names, values)}
 
 
 @function(AREA, "pignistic(m)", "Smets", sees=BATCH)

@@ -9,8 +9,9 @@ from evlang.runtime.kinds import Anything, Focus
 from evlang.runtime.lifting import across, lift
 from evlang.runtime.registry import function
 from evlang.values.carriers import PerCase, as_column, cases_of, each, taken
-from evlang.values.columns import Column, Compound, positions_among
+from evlang.values.columns import Column
 from evlang.values.failures import fail
+from evlang.values.keys import Compound, positions_among
 from evlang.values.value import Object, Value
 
 _OWN_KEY = Object()

@@ -10,13 +10,15 @@ from evlang.runtime.calls import BATCH
 from evlang.runtime.itemwise import Itemwise
 from evlang.runtime.kinds import Items, Names, Size
 from evlang.runtime.registry import function
+from evlang.values.carriers import PerCase
 from evlang.values.cases import Cases
-from evlang.values.columns import Column, Labels, Numbers, truths
+from evlang.values.columns import Column, Interval, Intervals, Labels, Numbers, Strays, truths
 from evlang.values.dates import as_datetimes, dated
 from evlang.values.labels import label_text, match
+from evlang.values.notation import reading_text
 from evlang.values.ordering import is_dated, on_one_scale
 from evlang.values.scales import Ladder
-from evlang.values.value import Value, kind_of
+from evlang.values.value import Value, is_number, kind_of
 
 AREA = "Texts and dates"
 
@@ -101,6 +103,19 @@ class _AsText(Itemwise):
     def __init__(self, digits: int) -> None:
         self.digits = digits
 
+    def __call__(self, *values: Value) -> Value:
+        return (
+            reading_text(values[0])
+            if isinstance(values[0], Interval)
+            else super().__call__(*values)
+        )
+
+    def on_items(self, *items: Value) -> Value:
+        """An interval in a column is one cell, not two items."""
+        if isinstance(cells := items[0], PerCase) and isinstance(cells.column, Intervals | Strays):
+            return PerCase(Labels.of(list(map(self, cells.column))), cells.cases)
+        return self(*items)
+
     def single(self, *values: Value) -> Value:
         (value,) = values
         return str(value) if isinstance(value, str) else inline(value, self.digits, shorten=False)
@@ -110,9 +125,9 @@ class _Contains(Itemwise):
     def single(self, *values: Value) -> Value:
         whole, part = values
         for value in values:
-            if not isinstance(value, str | None):
+            if not isinstance(value, str | None) and not is_number(value):
                 raise EvlangError(f"`contains` needs texts, not {kind_of(value)}")
-        return isinstance(whole, str) and isinstance(part, str) and part in whole
+        return None not in values and label_text(part) in label_text(whole)
 
     def takes(self, *operands: Value) -> bool:
         whole, part = operands

@@ -16,8 +16,9 @@ from evlang.runtime.calls import BATCH
 from evlang.runtime.kinds import Share
 from evlang.runtime.registry import method
 from evlang.values.columns import Numbers, column_of
+from evlang.values.joins import with_results
 from evlang.values.ragged import CaseTable, table_for_each
-from evlang.values.table import Table, with_results
+from evlang.values.table import Table
 
 
 def _ranking(criteria: Criteria, scores: Array, tie: float = 0, /, **figures: Array) -> Table:

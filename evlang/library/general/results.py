@@ -7,7 +7,8 @@ from typing import Annotated
 import numpy as np
 
 from evlang.base.arrays import TIE, Array, by_run, first_seen, leaders, ranked, ratio, scrambled
-from evlang.base.errors import EvlangError
+from evlang.base.errors import EvlangError, listing
+from evlang.base.notes import notify
 from evlang.engine.decision.ranking import Ranking
 from evlang.engine.decision.selection import criterion_names, options_of
 from evlang.engine.evidence import measures
@@ -26,9 +27,10 @@ from evlang.runtime.lifting import lift
 from evlang.runtime.registry import function
 from evlang.values.carriers import PerCase, cases_of
 from evlang.values.columns import Column, Numbers, column_of, counting
+from evlang.values.joins import free_name
 from evlang.values.labels import LabelSet, label_text
 from evlang.values.ragged import CaseTable, table_for_each
-from evlang.values.table import Table, free_name
+from evlang.values.table import Table
 from evlang.values.value import Record, Value, kind_of
 
 AREA = "Results"
@@ -121,6 +123,8 @@ def decide(m: Mass, losses: Table) -> Table | CaseTable:
     if not losses.key:
         name = next((name for name in losses.columns if name not in read), None)
         losses = losses.with_roles(key=name) if name else losses
+    if unread := [name for name in losses.numeric_conditions if name not in read]:
+        notify(f"`decide` leaves out {listing(unread)}, which the frame does not have")
     matrix = np.array(
         [losses.complete(name, "give every action a loss in every state") for name in read]
     ).T

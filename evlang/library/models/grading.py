@@ -3,7 +3,9 @@
 from typing import Literal
 
 from evlang.base.arrays import Array
-from evlang.base.errors import EvlangError
+from evlang.base.errors import EvlangError, listing
+from evlang.base.notes import notify
+from evlang.display.spelling import is_numeric
 from evlang.engine.matter import grading
 from evlang.engine.matter.model import Matter
 from evlang.engine.matter.samples import Samples
@@ -31,6 +33,7 @@ def samples_of(
         places = [
             place for place, name in enumerate(model.names) if match(name, data.columns)
         ] or None
+        _note_unread(model, data, places or [])
     return Samples(
         model,
         data,
@@ -39,6 +42,21 @@ def samples_of(
         _group_weights(model, groups),
         places,
     )
+
+
+def _note_unread(model: Matter, data: Table, places: list[int]) -> None:
+    """A skipped feature may only be spelt in another way."""
+    read = {match(model.names[place], data.columns) for place in places}
+    unread = [
+        name
+        for name, column in data.columns.items()
+        if is_numeric(column) and name not in (*read, data.key)
+    ]
+    if unread and 0 < len(places) < len(model.names):
+        notify(
+            f"graded on {len(places):,} of {len(model.names):,} features, "
+            f"and not on {listing(unread)}; `rename` any that is a feature"
+        )
 
 
 def _feature_weights(model: Matter, weights: Value, places: list[int] | None) -> Array | None:

@@ -21,7 +21,7 @@ from evlang.library.models.grading import Absent, Beyond, samples_of
 from evlang.library.models.infer import Norm, fuzzy_output
 from evlang.runtime import kinds
 from evlang.runtime.calls import BATCH
-from evlang.runtime.kinds import Anything, Count, Data, Positive
+from evlang.runtime.kinds import Anything, Count, Data, Names, Positive
 from evlang.runtime.registry import function
 from evlang.values.failures import fail
 from evlang.values.table import Table
@@ -38,11 +38,13 @@ def evidence(
     weights: Anything = None,
     groups: Anything = None,
     absent: Absent = "error",
+    case: Names | None = None,
 ) -> Sources | None:
     """The sources behind `infer`: a case for each row of a table, and a source for each feature,
-    neighbour, top attribute or item of a checklist. A record gives sources without cases."""
+    neighbour, top attribute or item of a checklist. A record gives sources without cases. `case`
+    names the columns that key the cases, if not the table's own key."""
     table = kinds.DATA.take(data, "`data` of `evidence`")
-    cases = None if isinstance(data, dict) else cases_of_rows(table)
+    cases = None if isinstance(data, dict) else cases_of_rows(table, case)
     if isinstance(model, Matter):
         return matter_evidence(samples_of(model, table, outside, absent, weights, groups), cases)
     if weights is not None or groups is not None:

@@ -102,10 +102,10 @@ def knn(
     tune: bool = True,
     scale: Literal["standard", "none"] = "standard",
 ) -> Classifier:
-    """The evidential k nearest neighbours. One of class q at the distance d gives `alpha` ·
-    exp(−γ² d²) to q, and the rest to `*`. Each class's γ² starts at 1 over its mean pairwise
-    distance, and `tune` then minimises the leave-one-out squared error. Columns are standardised,
-    unless `scale` is "none"."""
+    """The evidential k nearest neighbours. One of class q at the distance d gives `alpha` · exp(−γ²
+    d²) to q, and the rest to `*`; `alpha` must be below 1. Each class's γ² starts at 1 over its
+    mean pairwise distance, and `tune` then minimises the leave-one-out squared error. Columns are
+    standardised, unless `scale` is "none"."""
     model = Neighbours(table, k, alpha, tune, scale == "standard")
     if work := working.listener.get():
         work.show("The γ of each class", model.rows())

@@ -1,6 +1,6 @@
 """What asks a network: `marginal`, and a method of `infer`."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 from typing import Annotated
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from evlang.base.arrays import first_seen
 from evlang.base.errors import EvlangError, LimitError, listing
+from evlang.base.notes import notify
 from evlang.engine.evidence import measures
 from evlang.engine.evidence.building import vacuous_where
 from evlang.engine.evidence.frame import Frame
@@ -16,7 +17,7 @@ from evlang.engine.models import Remarks, answers, cases_of_rows, decide, suppor
 from evlang.engine.networks.network import Marginal, Network
 from evlang.engine.networks.observations import observation, observed_columns
 from evlang.runtime.calls import BATCH
-from evlang.runtime.kinds import TABLE, Data, anything
+from evlang.runtime.kinds import TABLE, Data, Names, anything
 from evlang.runtime.lifting import lift
 from evlang.runtime.registry import function, method
 from evlang.values.carriers import PerCase, carriers_in, cases_of
@@ -58,7 +59,8 @@ def _on_rows(network: Network, target: str, data: Table, read: Mapping[str, str]
 
 def _on_record(network: Network, target: str, data: Record, cases: Cases | None) -> Marginal:
     observed = []
-    for name, field in observed_columns(network, data).items():
+    _note_unread(data, (read := observed_columns(network, data)).values())
+    for name, field in read.items():
         value = data[field]
         cells = (
             value
@@ -69,6 +71,11 @@ def _on_record(network: Network, target: str, data: Record, cases: Cases | None)
         )
         observed.append(observation(network, name, cells, lambda row: ""))
     return network.marginal(target, observed, cases.count if cases else 1)
+
+
+def _note_unread(columns: Iterable[str], read: Collection[str | None]) -> None:
+    if unread := [name for name in columns if name not in read]:
+        notify(f"no line of the network mentions {listing(unread)}, so that is no observation")
 
 
 def _in_conflict(found: Marginal, row: int) -> EvlangError:
@@ -82,10 +89,11 @@ def marginal(
     network: Network,
     variable: Frame | str,
     data: Annotated[Value, anything(_is_observed_at_once)] = None,
+    case: Names | None = None,
 ) -> Value:
     """The mass on one variable that Dempster's rule gives from all the lines and any observations.
     `data` is a record, or a table with a case for each row. An observation is a value, a set, a
-    mass or `*`."""
+    mass or `*`. `case` names the columns that key the cases."""
     target = network.name_of(variable)
     if data is None or data == LabelSet() or (isinstance(data, dict) and not _has_rows(data)):
         try:
@@ -100,8 +108,10 @@ def marginal(
             )  # only some cases may be wrong
         fail(found.lost, partial(_in_conflict, found), cases)
         return Mass(network.frames[target], vacuous_where(found.masses, found.lost), cases)
-    cases = cases_of_rows(table := TABLE.take(data, "`data` of `marginal`"))
-    found = _on_rows(network, target, table, observed_columns(network, table.columns))
+    cases = cases_of_rows(table := TABLE.take(data, "`data` of `marginal`"), case)
+    read = observed_columns(network, table.columns)
+    _note_unread(table.columns, [*read.values(), table.key, *map(table.name, case or ())])
+    found = _on_rows(network, target, table, read)
     failures = Failures.of(found.lost, partial(_in_conflict, found))
     return Mass(network.frames[target], vacuous_where(found.masses, found.lost)).under(
         cases, failures

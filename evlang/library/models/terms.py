@@ -11,8 +11,9 @@ from evlang.engine.evidence.frame import Frame
 from evlang.engine.fuzzy.terms import Fuzzy, Term
 from evlang.runtime.arithmetic import Numeric
 from evlang.runtime.calls import BATCH
-from evlang.runtime.kinds import Positive, anything, holds_numbers
+from evlang.runtime.kinds import Positive, anything
 from evlang.runtime.registry import function
+from evlang.values.carriers import PerCase
 from evlang.values.value import Record, Value
 
 AREA = "Fuzzy terms"
@@ -59,7 +60,9 @@ def sigmoid(centre: float, slope: float) -> Term:
 
 
 @function(AREA, "membership(rain, 70)", sees=BATCH)
-def membership(variable: Frame, x: Annotated[Value, anything(holds_numbers)]) -> Record:
+def membership(
+    variable: Frame, x: Annotated[Value, anything(lambda value: isinstance(value, PerCase))]
+) -> Record:
     """The degree to which a number, or each of a list, is each term of a fuzzy variable."""
     if not isinstance(variable, Fuzzy):
         raise EvlangError(f"`membership` needs a fuzzy variable, and {variable.title} has no terms")

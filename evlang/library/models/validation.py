@@ -16,16 +16,13 @@ from evlang.runtime.lifting import across
 from evlang.runtime.registry import function
 from evlang.values.carriers import as_column, carriers_in
 from evlang.values.cases import Cases
-from evlang.values.columns import (
-    Column,
-    Numbers,
-    comparable,
-    joined,
-)
+from evlang.values.columns import Column, Numbers, joined
 from evlang.values.failures import failed
+from evlang.values.joins import free_name
+from evlang.values.keys import comparable
 from evlang.values.ordering import sort_key
 from evlang.values.scales import Ladder
-from evlang.values.table import Table, free_name
+from evlang.values.table import Table
 from evlang.values.value import Value
 
 

@@ -15,18 +15,12 @@ from evlang.runtime.calls import BATCH
 from evlang.runtime.holding import require_held
 from evlang.runtime.kinds import TABLE, Names, anything
 from evlang.runtime.registry import function
-from evlang.values.columns import (
-    Column,
-    Labels,
-    Numbers,
-    Origin,
-    column_of,
-    joined,
-    joint_codes,
-    with_gaps,
-)
+from evlang.values.columns import Column, Labels, Numbers, Origin, column_of, joined, joint_codes
+from evlang.values.joins import free_name, rows_matching, stacked, with_results
+from evlang.values.keys import with_gaps
 from evlang.values.labels import label_source, label_text, match
-from evlang.values.table import Table, free_name, rows_matching, stacked, with_results
+from evlang.values.ordering import sort_key
+from evlang.values.table import Table
 from evlang.values.value import Value, kind_of
 
 _LONG = """
@@ -92,7 +86,10 @@ def _own_column(t: Table, values: str, name: str, rows: Array) -> Column:
 
 def _settled(column: Column, repeated_rows: Table, values: str, rows: Array, how: str) -> Column:
     """The column, with one number in each row that has several."""
-    low, high = repeated_rows.ends(values)
+    cells = repeated_rows.columns[values]
+    low, high = (
+        (sort_key(cells),) * 2 if cells.scale and how != "mean" else repeated_rows.ends(values)
+    )
     if (ranged := (low != high) & ~(np.isnan(low) & np.isnan(high))).any():
         raise EvlangError(
             f"the repeated value in {repeated_rows.cell(int(ranged.argmax()), values)}, "
@@ -109,6 +106,10 @@ def _settled(column: Column, repeated_rows: Table, values: str, rows: Array, how
         results = by_run(np.fmin if how == "min" else np.fmax, numbers, counts, np.nan)
     picks = np.arange(len(column))
     picks[targets] = len(column) + np.arange(len(targets))
+    if cells.scale:
+        return joined(
+            [column, cells.take(np.argsort(low)[np.searchsorted(np.sort(low), results)])]
+        ).take(picks)
     return joined([column, Numbers(results)]).take(picks)
 
 

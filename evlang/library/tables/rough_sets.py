@@ -14,8 +14,9 @@ from evlang.engine.rough.similarity import partition
 from evlang.runtime.kinds import Anything, Grain, Levels
 from evlang.runtime.registry import function
 from evlang.values.columns import Labels, Numbers
+from evlang.values.joins import free_name
 from evlang.values.labels import LabelSet, label_text
-from evlang.values.table import Table, free_name
+from evlang.values.table import Table
 from evlang.values.value import Value
 
 AREA = "Rough sets"

@@ -101,7 +101,7 @@ def test_cases_come_in_order_of_first_appearance(ev):
     [
         ("", ["a | b", "0.5 | 0.5", "0.5 | 0.3"], r"row 2.* sum to 0\.8"),
         ("", ["a | b", "-0.5 | 1.5"], "row 1.*negative"),
-        ("", ["a | bb", "0.5 | 0.5"], "column `bb`.*did you mean `b`"),
+        ("", ["a | bb", "0.5 | 0.5"], "column `bb` holds numbers, but its header is not a set"),
         ("", ["id | a", "1 | 1"], "case id"),
         ("", ["a,b | b,a", "0.5 | 0.5"], "same set"),
         ("", ["name", "x"], "no column"),

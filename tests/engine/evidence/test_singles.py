@@ -93,3 +93,36 @@ def test_discounts_have_the_least_squared_error():
     )
     found = evlang.discounts(sources, np.array(list("abcd"))[truth]).to_numpy()
     assert found == approx(errors.argmin(axis=0) / 2000, abs=5e-4)
+
+
+@pytest.mark.parametrize("sources", [2, 3, 4])
+def test_dubois_and_prade_in_closed_form(sources):
+    frame, array = (
+        evlang.Frame(range(7)),
+        np.random.default_rng(4).dirichlet(np.ones(7), (5, sources)),
+    )
+    dense = np.zeros((5, sources, 128))
+    dense[..., 2 ** np.arange(7)] = array
+    ours, theirs = (
+        evlang.combine(
+            evlang.modify("discount", s, rate=[0.2, 0, 0.1, 0][:sources]), using="dubois_prade"
+        )
+        for s in (frame.probabilities(array), frame.sources(dense))
+    )
+    assert ours.to_numpy() == approx(theirs.to_numpy(), abs=1e-13)
+    assert evlang.pignistic(ours).to_numpy() == approx(
+        evlang.pignistic(theirs).to_numpy(), abs=1e-13
+    )
+
+
+def test_a_union_for_every_three_of_many_classes_is_refused():
+    sources = evlang.Frame(range(100)).probabilities(np.full((1000, 3, 100), 0.01))
+    with pytest.raises(evlang.LimitError, match="pcr6"):
+        evlang.combine(sources, using="dubois_prade")
+
+
+def test_two_lone_masses_give_what_the_named_rule_gives():
+    a, b = map(FRAME.mass, np.random.default_rng(5).dirichlet(np.ones(16), 2))
+    assert evlang.combine(a, b).to_numpy() == approx(
+        evlang.combine(a, b, using="dempster").to_numpy(), abs=1e-15
+    )

@@ -1,11 +1,13 @@
 """`track`, `window` and `previous`, against their definitions."""
 
 import random
+import re
 from collections import defaultdict
 from fractions import Fraction
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
 
@@ -114,3 +116,21 @@ def test_keys_of_several_columns_save_join_and_look_up(ev):
     assert ev.eval("cases(case(s, {pump: case(s).pump, hour: 1})[1].a)") == [0.1, 0.1, 0.3]
     with pytest.raises(evlang.EvlangError, match=re.escape("unknown case `{pump: Q, hour: 2}`")):
         ev.run('case(s, {pump: "Q", hour: 2})')
+
+
+def test_a_failed_step_is_saved_and_read_back(ev):
+    ev.run(LOG + 'save(m, "m.csv")\nsources back case case = read("m.csv")')
+    assert ev.eval("cases(back[1].a)") == [0.4, 0.9, None, 0.5]
+
+
+def test_times_across_a_change_of_the_clocks_and_keys_of_several_columns(notes):
+    times = ["2024-10-27T02:30:00+01:00", "2024-10-27T02:30:00+02:00", "2024-10-27T01:00:00+02:00"]
+    frame, array = evlang.Frame("ab"), [[0.3, 0.7], [0.2, 0.8], [0.1, 0.9]]
+    for keys in (times, pd.MultiIndex.from_arrays([["p"] * 3, [3, 2, 1]])):
+        assert evlang.cases(evlang.previous(frame.probabilities(array, keys=keys)["a"])) == [
+            0.2,
+            0.1,
+            None,
+        ]
+    evlang.previous(frame.probabilities(array, keys=["9:00", "10:00", "8:00"]))
+    assert "`10:00` before `8:00`" in notes()[0]

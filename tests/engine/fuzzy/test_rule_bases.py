@@ -99,11 +99,8 @@ def test_the_gradient_against_finite_differences(classes, monkeypatch):
 
 def test_a_trained_model_is_saved_whole_and_holds_on_new_rows(ev):
     ev["t"], ev["new"] = surface(150), surface(200, 1)
-    ev.run(
-        "table t decision y = t\nmodel = learn brb t with terms = 3\n'
-'save(model, "
-        '"kept.ev")\nuse "kept.ev"'
-    )
+    ev.run("table t decision y = t\nmodel = learn brb t with terms = 3")
+    ev.run('save(model, "kept.ev")\nuse "kept.ev"')
     ours, kept = (
         ev.eval(f'(infer {name} from new with outside = "clamp").y') for name in ("model", "kept")
     )
@@ -124,7 +121,8 @@ def test_tuning_keeps_the_names_and_lowers_the_error(ev):
     ev.run(
         "fuzzy x in [0, 1] = {high: 1, none: 0, some: 0.5}\nfuzzy y in [0, 1] = {no: 0, yes: 1}\n"
         "rules R = "
-        "{\nif x is none then y is no\nif x is some then y is {no: 0.5, *: rest}\nif x is high then y is yes\n}\n"
+        "{\nif x is none then y is no\n"
+        "if x is some then y is {no: 0.5, *: rest}\nif x is high then y is yes\n}\n"
         "xs = range(0, 1, 0.01)\ntable t decision y = {x: xs, y: sqrt(xs)}\ntuned = learn brb t "
         "with start = R\n"
         "def error(m) = mean(((infer m from t).y - t.y) ^ 2)"

@@ -93,3 +93,30 @@ def test_a_reading_open_on_the_bad_side(ev, cell, note):
     (found,) = ev.eval(GROUPED + f'(infer M from {{{cell}}} using worst with absent = "skip").note')
     assert found.count("at least") == 1
     assert note in found
+
+
+@pytest.mark.parametrize(
+    ("row", "readings"),
+    [
+        ("<20 | <60 | ≥60", [19, 20, 60]),
+        (">90 | 60~90 | <60", [91, 90, 59]),
+        (">6 | >=5 | >=2", [7, 6, 2]),
+    ],
+)
+@pytest.mark.parametrize("method", ["worst", "correlation"])
+def test_strict_limits_also_after_saving(ev, row, readings, method):
+    ev.run(
+        f"matter M = {{\n| f | a | b | c |\n| x | {row} |\n}}\nsave(M, "
+        f'"m.csv")\nmatter N = read("m.csv")'
+    )
+    for model in "MN":
+        assert [r["grade"] for r in evlang.infer(ev[model], {"x": readings}, using=method)] == list(
+            "abc"
+        )
+
+
+def test_a_group_written_once_and_a_column_that_numbers_the_rows(ev, notes):
+    ev.run('matter M = {no: [1, 2], group: ["g", *], feature: ["x", "y"], a: [1, 1], b: [2, 2]}')
+    assert ev.eval("(infer M from {x: 1, y: 2} using worst).g") == ["b"]
+    ev.run('infer M from {x: 1, why: 2} using worst with absent = "skip"')
+    assert "not on `why`" in notes()[0]

@@ -195,3 +195,8 @@ def test_explain_and_plot(ev):
     assert evlang.render(ev.eval("plot(N)")) == "line 3 │ A ─ B\nline 4 │ B ─ C"
     ev.run('plot(N, "n.svg")')
     assert "<!-- B -->" in Path("n.svg").read_text()
+
+
+def test_a_condition_guards_its_claim_and_truths_are_observations(ev):
+    declare(ev, "XY", ["if Y > 0 then X / Y == 1"])
+    assert ev.eval("marginal(N, X, {Y: true})[1]") == 1

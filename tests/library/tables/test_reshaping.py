@@ -104,3 +104,13 @@ def test_refusals(ev, script, words):
 def test_a_missing_value_in_a_mean_names_the_cure(ev, notes):
     assert ev.eval("mean([1, *])") is None
     assert "known(xs)" in notes()[0]
+
+
+def test_grades_pivot_by_their_order_and_readings_print_whole(ev):
+    ev.run(
+        't = {p: ["x", "x"], v: ordered(["high", "low"], {low, high})}\nu = '
+        "{\n| v |\n| <0.5 |\n| 0.00012 |\n}"
+    )
+    assert ev.eval('pivot(t, "p", "v", repeats = "max").x') == ["high"]
+    assert ev.eval("text(u.v, 5)") == ["<0.5", "0.00012"]
+    assert "0.00012" in evlang.render(ev["u"])
