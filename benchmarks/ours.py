@@ -147,13 +147,16 @@ def start() -> Trial:
     return Trial(lambda: subprocess.check_output([COMMAND, "run", "small.ev"]))
 
 
-def _discounted(probabilities):
-    sources = evlang.Frame(range(probabilities.shape[2])).probabilities(probabilities)
+def _discounted(frame, probabilities):
+    sources = frame.probabilities(probabilities)
     return evlang.modify("discount", sources, rate=RATES[: probabilities.shape[1]])
 
 
 def classifiers(probabilities) -> Trial:
-    return Trial(lambda: evlang.pignistic(evlang.combine(_discounted(probabilities))).to_numpy())
+    frame = evlang.Frame(range(probabilities.shape[2]))
+    return Trial(
+        lambda: evlang.pignistic(evlang.combine(_discounted(frame, probabilities))).to_numpy()
+    )
 
 
 def on_classes(job, probabilities) -> Trial:
@@ -165,7 +168,8 @@ def on_classes(job, probabilities) -> Trial:
             evlang.combine(s, using="dubois_prade"), "nonspecificity"
         ).to_numpy(),
     }
-    return Trial(lambda: jobs[job](_discounted(probabilities)))
+    frame = evlang.Frame(range(probabilities.shape[2]))
+    return Trial(lambda: jobs[job](_discounted(frame, probabilities)))
 
 
 def rough_sets(conditions, decision) -> Trial:

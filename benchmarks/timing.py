@@ -53,6 +53,7 @@ def measure(build: Callable[[], Trial], repeats: int, budget: float) -> Measurem
 
     Each call gets new input objects, so that nothing cached on them shortens the next.
     """
+    bytes(2**24)  # as importing evlang does, so that glibc keeps freed pages for every side alike
     deadline = time.perf_counter() + budget
     trial = build()
     building_peak = _peak_bytes()

@@ -4,16 +4,24 @@ Every operator and function of the language is also an attribute of this module,
 `evlang.combine` and `evlang.pignistic`. __init__.pyi declares their types.
 """
 
-from evlang.base.errors import EvlangError, LimitError
-from evlang.base.version import VERSION
-from evlang.display.formats import render
-from evlang.engine.evidence.mass import Mass
-from evlang.engine.evidence.sources import Sources
-from evlang.frontends import python
-from evlang.language.interpreter import Interpreter
-from evlang.library.evidence.frames import Frame
-from evlang.values.exchange import table_from_python as table
-from evlang.values.table import Table
+import gc
+
+_collecting = gc.isenabled()
+gc.disable()  # importing makes many objects and no garbage, so collections only slow the start
+try:
+    from evlang.base.errors import EvlangError, LimitError
+    from evlang.base.version import VERSION
+    from evlang.display.formats import render
+    from evlang.engine.evidence.mass import Mass
+    from evlang.engine.evidence.sources import Sources
+    from evlang.frontends import python
+    from evlang.language.interpreter import Interpreter
+    from evlang.library.evidence.frames import Frame
+    from evlang.values.exchange import table_from_python as table
+    from evlang.values.table import Table
+finally:
+    if _collecting:
+        gc.enable()
 
 __version__ = VERSION
 __all__ = [

@@ -14,6 +14,11 @@ TIE = 1e-12
 CACHE = 2**16
 """How many numbers to work on at a time, so that temporaries stay in the processor's cache."""
 
+# Until a large block has been freed, glibc hands the pages of every such temporary back to the
+# system, and fetching them again doubles the time of a job of a few milliseconds. See
+# M_MMAP_THRESHOLD in mallopt(3). The block is never touched, so it costs no memory.
+np.empty(32 * CACHE)
+
 
 def slices(count: int, cost: int, budget: int = CACHE) -> Iterator[slice]:
     """Cut `count` items of `cost` numbers each into runs of about `budget` numbers."""

@@ -97,7 +97,9 @@ class DecisionRules(Table, Model):
         relation = Relation(both, rules + count, self.alpha)
         ballots = np.zeros((rules, self.frame.size))
         ballots[np.arange(rules), self.outcomes] = self.support
-        if relation.loose and (rules <= 200 or not relation.completions(np.arange(rules + count))):
+        if relation.loose and (
+            rules <= 200 or not relation.has_few_completions(np.arange(rules + count))
+        ):
             codes, firsts = first_seen(partition(both, rules + count)[rules:])
             matches = relation.matches(rules + firsts, np.arange(rules))
             votes = np.concatenate([match @ ballots for match in matches])[codes].T

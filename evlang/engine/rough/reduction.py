@@ -55,7 +55,7 @@ class _Confusion:
         """Scores one more column. One pass over the pairs that are still alike scores them all."""
         rough, relation = self.rough, self.rough.relation(names)
         if not relation.loose or self._alike(names) > 16 * rough.count:
-            distinct = len(np.unique(partition(relation.attributes, rough.count)))
+            distinct = np.count_nonzero(np.bincount(partition(relation.attributes, rough.count)))
             if (
                 not relation.loose or 2 * distinct < rough.count
             ):  # equal rows are better taken together

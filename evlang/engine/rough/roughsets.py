@@ -63,11 +63,6 @@ class RoughTable:
         return Attribute(self.table.labels(self.table.decision_for("this"), "decision"))
 
     @cached_property
-    def _decisions(self) -> Array:
-        """A row of flags for each."""
-        return np.asarray(1.0 * (np.arange(self.decision.kinds)[:, None] == self.decision.codes))
-
-    @cached_property
     def class_sizes(self) -> Array:
         return self.relation(self.names).class_totals(lost=self.lost)
 
@@ -77,11 +72,8 @@ class RoughTable:
         Those have another decision or, with no decision column, differ on some other column.
         """
         relation = self.relation(names)
-        if self.table.decision and relation.loose and self.decision.kinds <= 8:  # in one pass
-            totals = relation.class_totals(self._decisions, lost=self.lost)
-            return np.asarray(
-                totals.sum(axis=0) - totals[self.decision.codes, np.arange(self.count)]
-            )
+        if self.table.decision and relation.loose and self.decision.kinds <= 8:
+            return relation.unlike(self.decision, self.lost)
         sizes = self.class_sizes if names == self.names else relation.class_totals()
         if not self.table.decision:
             return np.asarray(sizes - self.class_sizes)

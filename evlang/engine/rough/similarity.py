@@ -147,32 +147,57 @@ class Relation:
             cells, firsts = first_seen(cells)
         totals = own = np.array([np.bincount(cells, layer) for layer in layers])
         if self.loose:
-            totals, gaps = own.astype(float), [a.missing[firsts] for a in self.loose if lost]
-            for i, j, similarity in self.pairs(firsts, 1e-300 if graded else self.threshold):
-                for here, there in ((i, j), (j, i)):
-                    counts = similarity if graded else 1.0
-                    for missing in gaps:
-                        counts = counts * (missing[here] >= missing[there])
-                    for total, layer in zip(totals, own):
-                        total += np.bincount(here, layer[there] * counts, len(layer))
+            totals = own.astype(float)
+            for here, there, counts in self._members(firsts, graded, lost):
+                for total, layer in zip(totals, own):
+                    total += np.bincount(here, layer[there] * counts, len(layer))
         return np.asarray(
             totals.take(cells, axis=1)
             if weights is not None and weights.ndim > 1
             else totals[0][cells]
         )
 
-    def completions(self, rows: Array) -> int | None:
-        """How many rows there would be with each missing cell filled in every way, if few."""
+    def unlike(self, label: Attribute, lost: bool) -> Array:
+        """For each row, how many rows of its class have another label, in one pass."""
+        cells = partition([*self.attributes, label], self.count)
+        sizes, totals = np.bincount(cells), np.zeros(cells.max() + 1)
+        standing = np.empty(len(sizes), np.intp)  # any one row stands for those equal to it
+        standing[cells] = np.arange(self.count)
+        rows = standing[sizes > 0]
+        for here, there, counts in self._members(rows, False, lost):
+            here, there = rows[here], rows[there]
+            differ = label.codes[here] != label.codes[there]
+            np.add.at(totals, cells[here], sizes[cells[there]] * counts * differ * 1.0)
+        return np.asarray(totals[cells])
+
+    def _members(
+        self, rows: Array, graded: bool, lost: bool
+    ) -> Iterator[tuple[Array, Array, Array | float]]:
+        """Places among `rows`, those of others in their classes, and how much each counts."""
+        for i, j, similarity in self.pairs(rows, 1e-300 if graded else self.threshold):
+            for here, there in ((i, j), (j, i)):
+                counts, row, other = similarity if graded else 1.0, rows[here], rows[there]
+                for attribute in self.loose if lost else ():
+                    counts = counts * (attribute.missing[row] >= attribute.missing[other])
+                yield here, there, counts
+
+    @cached_property
+    def _gappy(self) -> Array:
+        return np.asarray(reduce(np.logical_or, (attribute.missing for attribute in self.loose)))
+
+    def has_few_completions(self, rows: Array) -> bool:
+        """Whether there would be few rows with each missing cell filled in every way."""
         if any(isinstance(attribute.column, Intervals) for attribute in self.loose):
-            return None
+            return False
+        gappy = rows[self._gappy[rows]]
         ways = reduce(
-            np.multiply, (np.where(a.missing[rows], len(a.values), 1.0) for a in self.loose)
+            np.multiply, (np.where(a.missing[gappy], len(a.values), 1.0) for a in self.loose)
         )
-        return int(ways.sum()) if ways.sum() <= 4 * len(rows) + 100_000 else None
+        return bool(ways.sum() <= 3 * len(rows) + 100_000)
 
     def _pairs_by_completion(self, rows: Array) -> Iterator[tuple[Array, Array, Array]]:
         """Rows are alike if their missing cells can be filled to make them equal."""
-        gappy = reduce(np.logical_or, (attribute.missing[rows] for attribute in self.loose))
+        gappy = self._gappy[rows]
         owner = np.flatnonzero(gappy)
         fills: list[Array] = []
         for attribute in self.loose:
@@ -181,19 +206,17 @@ class Relation:
             fills = [fill.repeat(ways) for fill in fills]
             fills.append(np.where(missing.repeat(ways), runs(np.zeros_like(ways), ways), -1))
             owner = owner.repeat(ways)
-        filled = len(owner)
-        owner, chosen, columns = (
-            np.append(owner, np.flatnonzero(~gappy)),
-            dict(zip(self.loose, fills)),
-            [],
-        )
-        everyone = rows[owner]
-        for attribute in self.attributes:
-            codes = attribute.codes[everyone]
+        filled, chosen = len(owner), dict(zip(self.loose, fills))
+
+        def completed(attribute: Attribute, copies: Array = rows[owner]) -> tuple[Array, int]:
+            codes = attribute.codes[copies]
             if (fill := chosen.get(attribute)) is not None:
-                codes[:filled] = np.where(fill < 0, codes[:filled], attribute.values[fill])
-            columns.append((codes, attribute.kinds))
-        cells = _joint(columns, len(owner))
+                codes = np.where(fill < 0, codes, attribute.values[fill])
+            return np.append(codes, attribute.codes), attribute.kinds
+
+        cells = _joint(map(completed, self.attributes), filled + self.count)
+        cells = np.append(cells[:filled], cells[filled:][rows[~gappy]])
+        owner = np.append(owner, np.flatnonzero(~gappy))
         order = np.flatnonzero(np.bincount(cells)[cells] > 1)
         order = order[np.argsort(cells[order], kind="stable")]
         reach = np.searchsorted(cells[order], cells[order], "right") - np.arange(1, len(order) + 1)
@@ -212,7 +235,7 @@ class Relation:
         Sorted by exact values and then by one column's lower ends, the only candidates for a row
         are those that follow it and start before it ends.
         """
-        if self.completions(rows):
+        if self.has_few_completions(rows):
             yield from self._pairs_by_completion(rows)
             return
         exact = partition([a for a in self.attributes if a.exact], self.count)[rows]
