@@ -5,9 +5,11 @@
 Words pick the entries whose title or input holds them all. Each entry runs as a script at a tiny
 size, at a tenth of the large size and at the large size, and from Python at the tiny and the large
 size. Growth is from the tenth to the large size, so 10× is linear. Each figure comes from a process
-of its own, on one thread, after a warm-up at the tiny size: the best of several calls at that size,
-and one call at the others. Memory is what the call adds. `~` marks a time that is projected from
-the smaller sizes, as it would pass the cap. Failures come first, and stated limits last.
+of its own, on one thread, after a warm-up at the tiny size: the median of several calls at that
+size, and one call at the others. Memory is what the call adds. `~` marks a time that is projected
+from the smaller sizes, as it would pass the cap. Each group of entries varies one thing, such as
+rows, classes or columns, and growth over twice what the job needs is named as a problem. Failures
+come first, and stated limits last.
 """
 
 import argparse
@@ -32,12 +34,15 @@ use_one_thread()
 import polars  # noqa: F401  (loaded once here, not in each child)
 import report
 from ours import COMMAND
-from survey_entries import GROUPS, Entry, Group
+from survey_entries import Entry, Group
+from survey_groups import GROUPS
 
 import evlang
+from evlang.library import OPERATORS
 
 CAP_SECONDS = 2
 PREPARATION_SECONDS = 5
+NOISE_SECONDS = 0.05
 BUILTINS = {name: getattr(evlang, name) for name in dir(evlang)}
 COLUMNS = (
     *("Entry", "Large input", "Tiny", "Tenth", "Large", "Growth"),
@@ -136,6 +141,9 @@ def surveyed(entry: Entry, group: Group, loaded: dict) -> tuple[float, list[str]
             python[i] = attempt_apart(entry, True, size, loaded)
     growth = f"{report.figure(large.seconds / tenth.seconds)}×" if large.memory else ""
     problem = next((outcome.problem for outcome in outcomes + python if outcome.problem), "")
+    slower = large.seconds > max(2 * 10**group.power * tenth.seconds, NOISE_SECONDS)
+    if not problem and slower:
+        problem = f"**grows faster than the {10**group.power}× that it needs**"
     failed = -math.inf if problem.startswith(evlang.LimitError.__name__) else math.inf
     return failed if large.problem else large.seconds, [
         *(f"`{entry.title}`", f"{group.large:,} {group.unit}"),
@@ -150,7 +158,7 @@ def untimed() -> list[str]:
     patterns = {
         f"{name} {method}".strip(): rf"\b{name}\(" + (method and f".*'{method}'")
         for name in BUILTINS.keys() - evlang.__all__
-        for method in getattr(BUILTINS[name], "names", [""])
+        for method in (OPERATORS[name].names if name in OPERATORS else [""])
     }
     return sorted(name for name, pattern in patterns.items() if not re.search(pattern, texts))
 

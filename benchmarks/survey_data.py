@@ -3,6 +3,7 @@
 import inputs
 import numpy as np
 import ours
+import ours_models
 from ours import interpreter, named
 
 import evlang
@@ -121,3 +122,77 @@ def fuzzy_rules(rules: int):
 
 def counted(count: int):
     return interpreter(_frame(3), n=count)
+
+
+def _classified(cases: int, sources: int, classes: int) -> evlang.Interpreter:
+    ev = interpreter(_frame(classes), truth=["h0"] * cases)
+    ev["sure"] = ev["F"].probabilities(*inputs.probabilities(cases, sources, classes))
+    ev.run("s = modify discount sure with rate = 0.1")
+    return ev
+
+
+def classes(count: int):
+    return _classified(200, 3, count)
+
+
+def sources_in_cases(count: int):
+    return _dense(100, count, hypotheses=3)
+
+
+def missing_cells(count: int):
+    rng, rows = inputs.seeded(), 20_000
+    cells = rng.integers(0, 3, (10, rows))
+    gappy = cells.astype(float)
+    gappy.flat[rng.choice(cells.size, count, replace=False)] = np.nan
+    return _table(rows, gappy, cells[:4].sum(axis=0) // 3)
+
+
+def _log(rows: int, sites: int) -> evlang.Interpreter:
+    rng = inputs.seeded()
+    days = np.datetime64("2021-01-01") + rng.integers(0, 1000, rows)
+    table = {"site": rng.integers(0, sites, rows), "date": days.astype(str)}
+    table |= {"name": rng.choice(list("abc"), rows), "x": rng.random(rows).round(3)}
+    return interpreter("", t=table, sites={"site": np.arange(sites), "depth": rng.random(sites)})
+
+
+def groups(count: int):
+    return _log(200_000, count)
+
+
+def log(rows: int):
+    return _log(rows, 100)
+
+
+def columns(count: int):
+    cells = inputs.criteria(2000, count)[0].T.round(3)
+    ev = _table(2000, cells, cells[:2].sum(axis=0).argsort().argsort() * 3 // 2000)
+    ev.run("plain = data")
+    return ev
+
+
+def labels(count: int):
+    names = [f"h{i}" for i in range(count)]
+    return interpreter("", A=names, B=names[::2])
+
+
+def checklist(rows: int):
+    signs = "sources signs = {c0: mass {h0: 0.8, *: rest}, c1: mass {{h1, h2}: 0.6, *: rest}}"
+    return interpreter(_frame(3) + signs, t=named(inputs.seeded().random((2, rows))))
+
+
+def assessed(rows: int):
+    return _modelled(ours_models.assessment(), *inputs.criteria(rows, 5))
+
+
+def rule_base(rows: int):
+    *rules, data = inputs.rule_grid(5, 4, rows)
+    return _modelled(ours_models.rule_base(*rules), data)
+
+
+def curve(rows: int):
+    x = np.linspace(0, 3, rows)
+    return interpreter("table t decision z = data", data={"x": x, "z": x * np.sin(x * x)})
+
+
+def voyages(rows: int):
+    return interpreter(ours_models.CAPTAIN, t=inputs.voyages(rows)[0])

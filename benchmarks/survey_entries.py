@@ -1,9 +1,7 @@
-"""What the survey times: groups of entries, each group on one kind of input."""
+"""The survey's entries: ways to write them, and those that several groups share."""
 
 from collections.abc import Callable
 from typing import NamedTuple
-
-import survey_data as data
 
 import evlang
 
@@ -29,6 +27,8 @@ class Group(NamedTuple):
     tiny: int
     large: int
     entries: list[Entry]
+    power: int = 1
+    """The time that the job needs grows with the size to this power."""
 
 
 def calls(texts: str, before: str = "") -> list[Entry]:
@@ -90,7 +90,7 @@ FUSED = "m = combine s\nother = combine s using mean"
 MASSES = "[mass {h0: i / (n + 1), *: rest} for i in range(1, n)]"
 USER_METHOD = """
 def own(s) = weight given s with values = [exp(entropy(m)) * max(pignistic(m)) for m in s]
-def decide(m) = if m.h0 > 0.5 then mass {h0: m.h0, *: rest} else m
+def harden(m) = if m.h0 > 0.5 then mass {h0: m.h0, *: rest} else m
 """
 
 # fmt: off
@@ -103,7 +103,7 @@ FUSION = [
     *operator("modify", "s", "summarize", "keep = 3"),
     *operator("weight", "s", "deng jousselme divergence equal"),
     *operator("rank", "m", "pignistic", before=FUSED),
-    *calls("conflict(s); focal(s)"),
+    *calls("conflict(s); focal(s); divergence(m, other)", FUSED),
     *calls("pignistic(m); entropy(m); distance(m, other); best(m)", FUSED),
     *scripts("s |> modify base |> weight deng |> combine"),
 ]
@@ -118,7 +118,7 @@ CASES = [
     *scripts("s[1]", "explain combine s"),
     *saved("m", ["csv", "json"], FUSED),
 ]
-OWN_METHOD = scripts("decide(combine own(s))", before=USER_METHOD)
+OWN_METHOD = scripts("harden(combine own(s))", before=USER_METHOD)
 TABLES = [
     *calls("""columns(t); select(t, ["c0"]); drop(t, ["c0"]); head(t); sort(t, "c0"); len(t);
            sort(t, "id"); sort(t, ["d", "c1"]); groups(t, ["d"]); folds(t, 5); counts(xs);
@@ -140,74 +140,13 @@ ROUGH_SETS = [
 PAIRS = calls("similarity(t); classes(t)")
 WORKBOOKS = [*read_back(["xlsx"]), *saved("t", ["xlsx"])]
 
-GROUPS = [
-    Group("cases × 4 sources", data.batch, 3, 100_000, [
-        *FUSION, *MEASURES, *CASES, *OWN_METHOD, *calls("compare(s)"),
-        *operator("weight", "s", "given", "values = [1, 2, 3, 4]"),
-        *operator("combine", "open", "bold", before="open = [combine s using smets, "
-                  "combine head(s, 2) using smets]"),
-        *rendered("m", FUSED), *calls("plot(m)", FUSED)]),
-    Group("ragged cases", data.ragged, 3, 50_000, [
-        *FUSION, *CASES, *scripts("sources u case id = t"),
-        *printed('frame F = {h0, h1, h2}\nsources s case id = read("in.csv")\ncombine s')]),
-    Group("cases on 12 hypotheses", data.batch_on_12, 2, 200, [*FUSION, *MEASURES, *OWN_METHOD]),
-    Group("cases on 40 hypotheses, 6 focal sets", data.batch_on_40, 3, 20_000, [
-        *FUSION, *MEASURES, *CASES, *OWN_METHOD, *scripts("sources u case id = t")]),
-    Group("sources", data.many_sources, 3, 2000, [*FUSION, *OWN_METHOD, *rendered("s")]),
-    Group("focal sets on 100 hypotheses", data.many_focal_sets, 3, 500, [
-        *FUSION, *MEASURES, *rendered("m", FUSED)]),
-    Group("rows of numbers", data.numbers, 12, 200_000, [
-        *operator("weight", "t", "entropy critic equal"),
-        *operator("weight", "t", "ahp", "pairs = pairs"),
-        *operator("weight", "t", "given", "values = [1, 2, 3, 4]"),
-        *operator("rank", "t", "nearest topsis vikor sum"),
-        *operator("reduce", "t", "region", "levels = 5"),
-        *operator("learn", "t", "triangular gaussian fuzzy"),
-        *operator("infer", "model, t", "dempster", before="model = learn gaussian t"),
-        *calls("evidence(model, t)", "model = learn triangular t"),
-        *(calls(f'discretize(t, 3, method = "{method}")')[0]
-          for method in ("nearest", "width", "frequency", "mdl")),
-        *calls("""abs(xs); exp(xs); log(xs); sqrt(xs); round(xs, 2); sum(xs); mean(xs); min(xs);
-               max(xs, 50); range(1, len(t))"""),
-        *calls('best(r); plot(r); plot(r, "out.png")', "r = rank t"),
-        *scripts("if xs > 50 then xs ^ 2 else 1 / xs", "[2 * x for x in xs if x > 50]",
-                 "assert xs > 0", "explain rank weight entropy t"),
-        *TABLES, *printed('read("in.csv")')]),
-    Group("rows of text", data.texts, 12, 100_000, [
-        *TABLES, *calls('groups(t, ["c4"])'), *operator("reduce", "t", "region")]),
-    Group("rows of numbers", data.numbers, 12, 10_000, WORKBOOKS),
-    Group("rows of text", data.texts, 12, 10_000, WORKBOOKS),
-    Group("discrete rows", data.discrete, 12, 100_000, [
-        *ROUGH_SETS, *operator("learn", "t", "lem2")]),
-    Group("discrete rows", data.discrete, 12, 2000, PAIRS),
-    Group("rows of intervals", data.intervals, 12, 3000, [*ROUGH_SETS, *PAIRS]),
-    Group("rows of intervals", data.intervals, 12, 100_000, [
-        *operator("rank", "t", "nearest"), *read_back(READABLE), *saved("t", READABLE)]),
-    Group("rows with gaps", data.gaps, 12, 5000, operator("fill", "t", "entropy range")),
-    Group("readings", data.readings, 3, 200_000, [
-        *operator("infer", "Model, t", "fusion correlation worst"),
-        *calls("evidence(Model, t); correlation(Model, row)"),
-        *rendered("graded", "graded = infer Model from t using fusion")]),
-    Group("rows for 25 plain rules", data.mamdani, 3, 50_000, [
-        *operator("infer", "Model, t", "mamdani belief"),
-        *operator("infer", "Model, t", "mamdani", 'implication = "product"')]),
-    Group("rows for 25 belief rules", data.fuzzy_belief, 3, 20_000, [
-        *operator("infer", "Model, t", "belief"),
-        *operator("infer", "Model, t", "belief", 'activation = "product"')]),
-    Group("fuzzy rules", data.fuzzy_rules, 2, 1000, [
-        *operator("infer", "Model, row", "belief"), *saved("Model", ["ev"]),
-        *scripts('use "kept.ev"', before='save(Model, "kept.ev")')]),
-    Group("fuzzy rules", data.fuzzy_rules, 1, 10, [
-        *calls("""structure(Model, row); gauss(5, 2); triangle(0, 5, 10); trapezoid(0, 2, 6, 10);
-               bell(5, 2, 3); sigmoid(5, -2)"""),
-        *calls("defuzzify(m)", "mass m on z = {t0: 0.3, {t1, t2}: 0.7}")]),
-    Group("masses", data.counted, 3, 10_000, [
-        *scripts(MASSES),
-        *scripts("combine ms", "[entropy(m) for m in ms]", before=f"ms = {MASSES}")]),
-    Group("lines", data.counted, 5, 5000, [
-        Entry("a long script", long_script),
-        Entry("evlang run, a long script", long_script, command="run"),
-        Entry("evlang check, a long script", long_script, command="check"),
-        Entry("a table literal", table_literal)]),
+GAPPY = [
+    *operator("reduce", "t", "region"),
+    *operator("learn", "t", "rules lem2"),
+    *operator("infer", "model, t", "vote", before="model = learn rules t"),
+]
+GROUPED = [
+    *scripts("[{n: len(g), x: median(g.x), s: std(g.x)} for g in groups(t, {site})]"),
+    *calls('''pivot(t, "name", "x", by = ["site"], repeats = "mean"); join(t, sites, ["site"])'''),
 ]
 # fmt: on

@@ -184,7 +184,7 @@ STATEMENTS = {
     ),
     "use": Topic(
         'use "FILE.ev"',
-        "Takes over another script's names, without its output.",
+        "Runs another script's definitions, so that its names can be used here. It prints nothing.",
         'save(Risk, "kept.ev")\nuse "kept.ev"\ninfer kept from {rain: 70}',
     ),
 }
