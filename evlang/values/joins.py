@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 
 import numpy as np
 
 from evlang.base.arrays import Array
 from evlang.base.errors import EvlangError
+from evlang.base.notes import notify
 from evlang.values.columns import (
     Column,
+    Labels,
     joined,
     joint_codes,
     repeated,
 )
 from evlang.values.keys import comparable
+from evlang.values.labels import folded
 from evlang.values.table import Subject, Table
 
 
@@ -63,3 +66,21 @@ def rows_matching(table: Table, wanted: Mapping[str, Column], count: int) -> Arr
             "keep one row for each key, or match on more columns",
         )
     return np.asarray(rows[codes[len(table) :]])
+
+
+def note_lookalikes(table: Table, names: Iterable[str]) -> None:
+    """Labels that a slip has made different split one sample or group in two."""
+    for name in names:
+        if type(column := table.column(name)) is not Labels or column.scale:
+            continue
+        first: dict[str, str] = {}
+        for label in column.take(column.distinct[1]):
+            if (
+                isinstance(label, str)
+                and (other := first.setdefault(folded(label).rstrip("."), label)) != label
+            ):
+                notify(
+                    f"column `{name}` has both `{other}` and `{label}`, which count as different; "
+                    "if they are the same, spell them alike"
+                )
+                break

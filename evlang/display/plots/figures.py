@@ -246,7 +246,7 @@ def _graph(axes: Axes, chart: Graph) -> None:
         ]
     )
     places, size = spread_out_graph(edges), 9 if len(names) <= 20 else 5
-    axes.plot(*places[edges].T, color="#999999", linewidth=1)
+    axes.plot(*places[edges].T, "-", color="#999999", linewidth=1)
     boxes = [("round", "#b3d5e8")] * len(names) + [("square", "#f7e0ad")] * len(chart.links)
     for (x, y), text, (shape, colour) in zip(
         places, [*names, *map(", ".join, chart.links.values())], boxes

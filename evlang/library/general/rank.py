@@ -80,11 +80,9 @@ def _hypotheses(m: Mass, by: str) -> Table | CaseTable:
         "score": values[by] if by in values else m.masses.measure(measures.pignistic).T,
         **values,
     }
-    order, _, ranks = ranked(values["score"])
-    columns = {
-        n: Numbers(np.take_along_axis(v, order, 1).ravel(), computed=True)
-        for n, v in values.items()
-    }
+    order, _, ranks = ranked(np.ascontiguousarray(values["score"]))
+    places = (order * len(order) + np.arange(len(order))[:, None]).ravel()
+    columns = {n: Numbers(v.T.take(places), computed=True) for n, v in values.items()}
     names = column_of(m.frame.hypotheses).take(order.ravel())
     rows = {"hypothesis": names, **columns, "rank": Numbers(ranks.ravel())}
     return table_for_each(Table(rows, key="hypothesis", subject=ranking.Ranking()), m.cases)

@@ -16,7 +16,7 @@ from evlang.runtime.holding import require_held
 from evlang.runtime.kinds import TABLE, Names, anything
 from evlang.runtime.registry import function
 from evlang.values.columns import Column, Labels, Numbers, Origin, column_of, joined, joint_codes
-from evlang.values.joins import free_name, rows_matching, stacked, with_results
+from evlang.values.joins import free_name, note_lookalikes, rows_matching, stacked, with_results
 from evlang.values.keys import with_gaps
 from evlang.values.labels import label_source, label_text, match
 from evlang.values.ordering import sort_key
@@ -46,6 +46,7 @@ def pivot(
         [n for n in t.columns if n not in (names, values)] if by is None else list(map(t.name, by))
     )
     labels = t.labels(names, "name")
+    note_lookalikes(t, [names, *kept])
     which, firsts = labels.distinct
     rows, starts = first_seen(joint_codes(map(t.column, kept), len(t)))
     require_held(len(starts) * len(firsts))

@@ -24,6 +24,7 @@ from evlang.values.columns import (
     repeated,
 )
 from evlang.values.dates import dated
+from evlang.values.joins import note_lookalikes
 from evlang.values.labels import match
 from evlang.values.ordering import sort_key
 from evlang.values.ragged import CaseList, CaseTable, Ragged
@@ -175,6 +176,7 @@ def head(x: Sized, n: Size = 5) -> Value:
 @function(AREA, "[len(g) for g in groups(flu, {fever})]")
 def groups(t: Table, by: Names) -> Value:
     """A table for each combination of values in these columns, in order of first appearance."""
+    note_lookalikes(t, map(t.name, by))
     codes = joint_codes(map(t.column, by), len(t))
     if not len(counts := np.bincount(codes)):
         return []

@@ -114,3 +114,11 @@ def test_grades_pivot_by_their_order_and_readings_print_whole(ev):
     assert ev.eval('pivot(t, "p", "v", repeats = "max").x') == ["high"]
     assert ev.eval("text(u.v, 5)") == ["<0.5", "0.00012"]
     assert "0.00012" in evlang.render(ev["u"])
+
+
+@pytest.mark.parametrize("slip", ["weir", "Weir.", "Ｗeir"])
+@pytest.mark.parametrize("job", ['pivot(t, "p", "v", by = {site})', "groups(t, {site})"])
+def test_labels_that_look_alike_stay_apart_with_a_note(ev, notes, job, slip):
+    ev.run(f'table t = {{site: ["Weir", "{slip}", "Pond"], p: ["x", "y", "x"], v: [1, 2, 3]}}')
+    assert ev.eval(f"len({job})") == 3
+    assert f"both `Weir` and `{slip}`" in notes()[0]
