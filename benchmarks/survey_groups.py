@@ -73,7 +73,8 @@ GROUPS = [
     Group("rows of intervals", data.intervals, 12, 3000, [*ROUGH_SETS, *PAIRS], power=2),
     Group("rows of intervals", data.intervals, 12, 100_000, [
         *operator("rank", "t", "nearest"), *read_back(READABLE), *saved("t", READABLE)]),
-    Group("rows with gaps", data.gaps, 12, 5000, operator("fill", "t", "entropy range")),
+    Group("rows with gaps", data.gaps, 12, 5000, operator("fill", "t", "entropy range"),
+          power=2),
     Group("readings", data.readings, 3, 200_000, [
         *operator("infer", "Model, t", "fusion correlation worst"),
         *calls("evidence(Model, t); correlation(Model, row)"),
@@ -103,7 +104,6 @@ GROUPS = [
         *FUSION, *MEASURES, *calls("discounts(s, truth)")]),
     Group("sources, 100 cases", data.sources_in_cases, 3, 1000, FUSION),
     Group("missing cells in 20,000 rows", data.missing_cells, 2, 5000, GAPPY),
-    Group("groups in 200,000 rows", data.groups, 3, 50_000, GROUPED),
     Group("columns of 2,000 rows", data.columns, 4, 500, [
         *operator("weight", "t", "entropy"), *operator("rank", "t", "nearest topsis vikor"),
         *operator("learn", "t", "gaussian triangular knn"),
@@ -112,14 +112,6 @@ GROUPS = [
         *calls("unpivot(t, names); append(plain, plain)",
                "names = columns(drop(plain, {id, d}))"),
         *read_back(READABLE), *saved("t", READABLE)]),
-    Group("rows of a log", data.log, 12, 200_000, [
-        *GROUPED,
-        *calls("""year(days); month(days); day(days); sort(days); known(xs); midpoint(xs);
-               median(xs); quantile(xs, 0.9); std(xs); prod(xs); floor(xs); sin(xs); cos(xs);
-               text(xs); contains(names, "a"); ordered(names, ["a", "b", "c"]); sort(xs);
-               append(t, t); unpivot(t, ["x"]); accuracy(names, names)""",
-               "xs = t.x\nnames = t.name\ndays = t.date"),
-        *scripts("xs in xs", 't.date >= "2021-06-01"', before="xs = t.x")]),
     Group("steps", data.batch, 3, 100_000, [
         *calls("previous(m); track(m); track(m, forget = 0.1); window(m, 5)", FUSED),
         *calls("decide(m, losses)", FUSED + "\nlosses = [{act: a, h0: 0, h1: 2, h2: len(a)} "
@@ -147,5 +139,15 @@ GROUPS = [
     Group("variables", data.counted, 4, 2000, [
         Entry("a chain", lambda n: inputs.chain(n)[0]),
         Entry("a fault tree", lambda n: inputs.fault_tree(n)[0])]),
+    # Last, since their dates start polars' threads, which a forked child cannot use.
+    Group("groups in 200,000 rows", data.groups, 3, 50_000, GROUPED),
+    Group("rows of a log", data.log, 12, 200_000, [
+        *GROUPED,
+        *calls("""year(days); month(days); day(days); sort(days); known(xs); midpoint(xs);
+               median(xs); quantile(xs, 0.9); std(xs); prod(xs); floor(xs); sin(xs); cos(xs);
+               text(xs); contains(names, "a"); ordered(names, ["a", "b", "c"]); sort(xs);
+               append(t, t); unpivot(t, ["x"]); accuracy(names, names)""",
+               "xs = t.x\nnames = t.name\ndays = t.date"),
+        *scripts("xs in xs", 't.date >= "2021-06-01"', before="xs = t.x")]),
 ]
 # fmt: on

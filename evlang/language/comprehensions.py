@@ -61,8 +61,9 @@ class Loops:
 
 class Comprehension:
     """One run. A plain list is gone through item by item. The items of lists that differ by case
-    become the cases of an inner axis, on which the rest is evaluated once. So do a table's rows
-    and groups, wherever that gives what the loop would."""
+    become the cases of an inner axis, on which the rest is evaluated once. So do a table's rows and
+    groups, and a long column of numbers under arithmetic, wherever that gives what the loop
+    would."""
 
     def __init__(self, node: s.Comprehension, unsettled: Evaluate, loops: Loops) -> None:
         self.node, self.unsettled, self.loops = node, unsettled, loops
@@ -106,7 +107,9 @@ class Comprehension:
         """None where the loop must be run: it then also raises any error in its own words."""
         if self.loops.on_rows or self.loops.axis or working.listener.get():
             return None
-        if (lists := _rows_or_groups(value, self._fields(name))) is None:
+        if isinstance(value, Numbers) and not self._is_arithmetic(name, scope):
+            return None
+        if (lists := _many_alike(value, self._fields(name))) is None:
             return None
         self._require(int(lists.counts[0]))
         private, notes = Cases(1), list[str]()
@@ -124,6 +127,20 @@ class Comprehension:
         for note in dict.fromkeys(notes):
             notify(note)
         return _plain_list(found)
+
+    def _is_arithmetic(self, name: str, scope: Scope) -> bool:
+        """Whether a round takes only numbers, so that all rounds at once need little memory."""
+        parts = [self.node.item, *(loop.items for loop in self.node.loops[1:])]
+        return all(
+            not isinstance(node, s.Call | s.Operation | s.Comprehension)
+            and (
+                not isinstance(node, s.Name)
+                or node.name == name
+                or isinstance(scope.get(node.name), float)
+            )
+            for part in parts
+            for node in s.walk(part)
+        )
 
     def _fields(self, name: str) -> set[str] | None:
         """The fields that are taken of a loop's variable, if nothing else is done with it."""
@@ -189,11 +206,13 @@ _MANY = 32
 """With fewer items than this, the loop is faster."""
 
 
-def _rows_or_groups(value: Value, fields: set[str] | None) -> CaseList | None:
+def _many_alike(value: Value, fields: set[str] | None) -> CaseList | None:
     if isinstance(value, Table) and len(value) >= _MANY:
         used = {n: c for n, c in value.columns.items() if fields is None or folded(n) in fields}
         table = Table(used) if fields and len(used) >= len(fields) else value
         return CaseTable(table, np.array([len(value)]), Cases(1)).listed()
+    if isinstance(value, Numbers) and len(value) >= _MANY**2:
+        return CaseList(PerCase(value, Cases(len(value))), np.array([len(value)]), None)
     if type(value) is list and len(value) >= _MANY and set(map(type, value)) == {Table}:
         value = as_lists(value, Cases(1)).under(None)
     if isinstance(value, CaseList) and not value.cases and isinstance(value.items, CaseTable):

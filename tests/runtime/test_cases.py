@@ -298,3 +298,19 @@ def test_assert_needs_every_case_and_names_one_that_fails(worlds):
     for claim in ("conflict(s) < 1", "(combine s).a >= 0"):
         with pytest.raises(evlang.EvlangError, match=r"case `?k"):
             ev.run(f"assert {claim}")
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "[2 * x for x in xs if x > 50]",
+        "[if x == 3 then * else 1 / (x - 3) for x in xs]",
+        "[{n: x, half: x / 2} for x in xs if x < 4]",
+        "[y for x in xs if x < 4 for y in [x, 7]]",
+        "[[x, x + 1] for x in xs]",
+    ],
+)
+def test_a_comprehension_over_a_long_column_equals_that_over_a_list(ev, loop):
+    ev.run(f"xs = range(1, 2000)\nat_once = {loop}")
+    ev.run("xs = [" + ", ".join(map(str, range(1, 2001))) + "]")
+    assert evlang.render(ev["at_once"], "json") == evlang.render(ev.eval(loop), "json")

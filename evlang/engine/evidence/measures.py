@@ -45,7 +45,7 @@ def pignistic(m: Masses) -> Array:
 def dsmp(m: Masses, epsilon: float) -> Array:
     """Each mass shared in proportion to its members' own masses plus ε."""
     entries, own = m.sparse(), singletons(m) + epsilon
-    hypotheses, which = np.nonzero(bits.members(entries.sets, m.size))
+    hypotheses, which = bits.listed(entries.sets, m.size)
     claims = own[hypotheses, entries.rows[which]]
     totals = np.bincount(which, claims, len(entries.rows))[which]
     sizes = bits.cardinality(entries.sets)[which]

@@ -56,6 +56,13 @@ def members(sets: Array, size: int) -> Array:
     return np.unpackbits(raw, axis=1, count=size, bitorder="little").T.view(bool)
 
 
+def listed(sets: Array, size: int) -> tuple[Array, Array]:
+    """Each member of each set of a flat array, and its set. Words with no member cost little."""
+    words, which = np.nonzero(sets)
+    places, found = np.nonzero(members(sets[words, which][None], min(size, 64)))
+    return 64 * words[found] + places, which[found]
+
+
 def from_members(flags: Array) -> Array:
     """The inverse of `members`."""
     raw = np.zeros((flags.shape[1], 8 * word_count(len(flags))), np.uint8)

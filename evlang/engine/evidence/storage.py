@@ -269,6 +269,12 @@ class Sparse(Masses):
         return per_row if self.count == 1 else np.asarray(per_row[self.rows])
 
     def by_hypothesis(self, terms: Array) -> Array:
+        if 16 * bits.cardinality(self.sets).sum() < self.size * len(terms):  # mostly small sets
+            hypotheses, which = bits.listed(self.sets, self.size)
+            cells = hypotheses * self.count + self.rows[which]
+            return 1.0 * np.bincount(cells, terms[which], self.size * self.count).reshape(
+                self.size, -1
+            )
         return np.array([self.total(terms * held) for held in bits.members(self.sets, self.size)])
 
     def with_values(self, values: Array) -> Sparse:

@@ -15,16 +15,27 @@ from evlang.engine.evidence.products import singles_product
 from evlang.engine.evidence.storage import Masses, Shared, Singles
 
 
-def to_unions(block: Block, cases: int) -> Masses:
-    """`cases` counts those of all blocks, so that a result that is too large is refused at once."""
+def fills_all_unions(block: Block, cases: int) -> bool:
+    """Whether single hypotheses reach about every union of one from each source.
+
+    `cases` counts those of all blocks, so that a result that is too large is refused at once.
+    """
     masses, size, width = block.masses, block.masses.size, block.width * block.copies
-    if isinstance(masses, Singles) and 1 < width < size and not masses.values[0].any():
-        count = sum(math.comb(size, members) for members in range(1, min(width, 30) + 1))
-        if math.log(count) <= width * math.log(np.count_nonzero(masses.values) / masses.count):
-            instead = "use `pcr6` or `yager`, or thin the sources with `modify summarize`"
-            limits.require(count, limits.FOCAL_SETS, "focal sets", instead)
-            limits.require(count * cases, limits.DENSE_MASSES // 4, "masses", instead)
-            return _of_singles(block.expanded())
+    if not (isinstance(masses, Singles) and 1 < width < size and not masses.values[0].any()):
+        return False
+    count = sum(math.comb(size, members) for members in range(1, min(width, 30) + 1))
+    if math.log(count) > width * math.log(np.count_nonzero(masses.values) / masses.count):
+        return False
+    instead = "use `pcr6` or `yager`, or thin the sources with `modify summarize`"
+    limits.require(count, limits.FOCAL_SETS, "focal sets", instead)
+    limits.require(count * cases, limits.DENSE_MASSES // 4, "masses", instead)
+    return True
+
+
+def to_unions(block: Block, cases: int) -> Masses:
+    if fills_all_unions(block, cases):
+        return _of_singles(block.expanded())
+    masses, size = block.masses, block.masses.size
 
     # Beside each set stands its complement, so that intersecting also tracks the union, and one
     # more bit, so that nothing counts as empty.

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from evlang.base import working
+from evlang.base import limits, working
 from evlang.base.errors import EvlangError
 from evlang.engine.evidence import canonical
 from evlang.engine.evidence.building import vacuous_where
@@ -16,7 +16,7 @@ from evlang.engine.evidence.reasoning import reasoned
 from evlang.engine.evidence.redistribution import redistribute
 from evlang.engine.evidence.sources import Sources
 from evlang.engine.evidence.storage import Dense, Masses
-from evlang.engine.evidence.unions import to_unions
+from evlang.engine.evidence.unions import fills_all_unions, to_unions
 from evlang.library.evidence.explaining import (
     show_canonical_weights,
     show_conflict,
@@ -93,7 +93,13 @@ def dubois_prade(sources: Sources) -> Mass:
 @method("combine", "combine sensors using disjunctive", "Dubois and Prade", sees=BATCH)
 def disjunctive(sources: Sources) -> Mass:
     """Gives every product to the union of its sets: right if at least one source is."""
-    return fuse(sources, _on_complements(unnormalized), show=show_operands)
+
+    def rule(block: Block) -> Masses:
+        if sources.frame.size > limits.DENSE_HYPOTHESES:
+            fills_all_unions(block, sources.count)  # refuses at once where those are too many
+        return _on_complements(unnormalized)(block)
+
+    return fuse(sources, rule, show=show_operands)
 
 
 def _on_complements(rule: Callable[[Block], Masses]) -> Callable[[Block], Masses]:

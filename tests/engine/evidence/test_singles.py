@@ -115,10 +115,18 @@ def test_dubois_and_prade_in_closed_form(sources):
     )
 
 
-def test_a_union_for_every_three_of_many_classes_is_refused():
+@pytest.mark.parametrize("rule", ["dubois_prade", "disjunctive"])
+def test_a_union_for_every_three_of_many_classes_is_refused(rule):
     sources = evlang.Frame(range(100)).probabilities(np.full((1000, 3, 100), 0.01))
     with pytest.raises(evlang.LimitError, match="pcr6"):
-        evlang.combine(sources, using="dubois_prade")
+        evlang.combine(sources, using=rule)
+
+
+def test_small_sets_on_a_wide_frame_share_their_mass_among_their_members():
+    m = evlang.Frame(range(200)).mass({(0, 70): 0.4, (70, 199): 0.2, 70: 0.3, 199: 0.1})
+    plain, by_own = evlang.pignistic(m).to_numpy(), evlang.dsmp(m, 0).to_numpy()
+    assert plain[[0, 70, 199]] == approx([0.2, 0.6, 0.2])
+    assert by_own[[0, 70, 199]] == approx([0, 0.85, 0.15])
 
 
 def test_two_lone_masses_give_what_the_named_rule_gives():
