@@ -87,7 +87,7 @@ def test_history_lasts_between_runs_and_colour_can_be_refused(start):
     second.type(UP, "ev> 1 + 1")
     second.type(CTRL_C, "\nev>")
     second.child.send(CTRL_R + "sqr")
-    second.until(lambda: "sqrt(49)" in second.text)
+    second.until(lambda: "sqrt(49)" in second.text and second.text.endswith("sqr"))
     second.type("\r", "ev> sqrt(49)")
     assert second.enter("") == "7"
     colour = re.compile(r"\x1b\[(\d+;)*[39][0-8](;\d+)*m")
