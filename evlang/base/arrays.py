@@ -157,3 +157,8 @@ def some_of(count: int, most: int) -> Array:
     return (
         np.arange(count) if count <= most else np.random.PCG64(0).random_raw(count).argsort()[:most]
     )
+
+
+def known_middles(low: Array, high: Array) -> Array:
+    """The midpoints of intervals. One with an unknown end counts as its other end."""
+    return low if low is high else np.fmin(low, high) / 2 + np.fmax(low, high) / 2

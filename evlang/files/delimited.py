@@ -92,10 +92,8 @@ def read_delimited(file: File, encoding: str, separator: str | None, options: Re
     )
     if body is None:
         rows = _checked(islice(records, start, None), list(header), file.name)
-        numbers, body = (
-            np.array([n for n, _ in rows], np.intp),
-            series_of([c for _, c in rows], len(header)),
-        )
+        numbers = np.array([n for n, _ in rows], np.intp)
+        body = series_of([c for _, c in rows], len(header))
     else:
         numbers = line + np.arange(len(body[0]))
     options = options._replace(semicolons=records.separator == ";")

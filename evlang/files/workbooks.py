@@ -43,10 +43,8 @@ def read_workbook(file: File, wanted: str | int | None, options: ReadOptions) ->
         raise EvlangError(
             f"{file.name} cannot be read as a workbook: {error}", "save it again, or as CSV"
         ) from None
-    grid, merges = (
-        [list(map(_text, row)) for row in cells],
-        sheet.merged_cell_ranges if has_merges else [],
-    )
+    grid = [list(map(_text, row)) for row in cells]
+    merges = sheet.merged_cell_ranges if has_merges else []
     where = file.name if wanted is None else f"{file.name}, sheet {sheet.name}"
 
     def rows_from(first: int) -> list[Row]:

@@ -76,10 +76,8 @@ def _spread(
         futures = {executor.submit(perform, task, VERSION): task for task in tasks}
         try:
             for future in as_completed(futures):
-                task, error = (
-                    futures.pop(future),
-                    None if future.cancelled() else future.exception(),
-                )
+                task = futures.pop(future)
+                error = None if future.cancelled() else future.exception()
                 if isinstance(error, BrokenExecutor) and len(tasks) > 1:
                     broken.append(task)
                 elif error or future.cancelled():

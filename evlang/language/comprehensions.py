@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import chain
@@ -107,9 +107,11 @@ class Comprehension:
         """None where the loop must be run: it then also raises any error in its own words."""
         if self.loops.on_rows or self.loops.axis or working.listener.get():
             return None
-        if isinstance(value, Numbers) and not self._is_arithmetic(name, scope):
-            return None
-        if (lists := _many_alike(value, self._fields(name))) is None:
+        fields, is_arithmetic = (
+            partial(self._fields, name),
+            partial(self._is_arithmetic, name, scope),
+        )
+        if (lists := _many_alike(value, fields, is_arithmetic)) is None:
             return None
         self._require(int(lists.counts[0]))
         private, notes = Cases(1), list[str]()
@@ -206,12 +208,16 @@ _MANY = 32
 """With fewer items than this, the loop is faster."""
 
 
-def _many_alike(value: Value, fields: set[str] | None) -> CaseList | None:
+def _many_alike(
+    value: Value, used_fields: Callable[[], set[str] | None], is_arithmetic: Callable[[], bool]
+) -> CaseList | None:
+    """The two questions walk the syntax, so a short or plain list never asks them."""
     if isinstance(value, Table) and len(value) >= _MANY:
+        fields = used_fields()
         used = {n: c for n, c in value.columns.items() if fields is None or folded(n) in fields}
         table = Table(used) if fields and len(used) >= len(fields) else value
         return CaseTable(table, np.array([len(value)]), Cases(1)).listed()
-    if isinstance(value, Numbers) and len(value) >= _MANY**2:
+    if isinstance(value, Numbers) and len(value) >= _MANY**2 and is_arithmetic():
         return CaseList(PerCase(value, Cases(len(value))), np.array([len(value)]), None)
     if type(value) is list and len(value) >= _MANY and set(map(type, value)) == {Table}:
         value = as_lists(value, Cases(1)).under(None)

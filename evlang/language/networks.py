@@ -49,10 +49,8 @@ def _evidence(line: s.Line, reader: Propositions) -> Evidence:
             raise EvlangError("masses take one `belief`, not two bounds")
         *parts, claim = reader.narrowed(*parts, Part((reader.variable(stated.frame),), None))
         focal = stated.masses.focal()
-        sets, masses = (
-            bits.members(focal, stated.frame.size),
-            low * to_matrix(stated.masses, focal)[:, 0],
-        )
+        sets = bits.members(focal, stated.frame.size)
+        masses = low * to_matrix(stated.masses, focal)[:, 0]
     else:
         *parts, claim = reader.narrowed(*parts, reader.part(line.claim))
         holds = reader.truths_of(claim, line.claim, _where_it_applies(claim, parts, line, reader))

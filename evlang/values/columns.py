@@ -179,7 +179,7 @@ class Intervals(Column):
 
 
 class Labels(Column):
-    """Value other cells (texts, truths, sets), as codes into a list. The code −1 is missing."""
+    """Any other cells (texts, truths, sets), as codes into a list. The code −1 is missing."""
 
     def __init__(self, codes: Array, labels: Sequence[Value] | Array) -> None:
         self.codes = codes

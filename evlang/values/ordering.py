@@ -6,7 +6,7 @@ import re
 
 import numpy as np
 
-from evlang.base.arrays import Array
+from evlang.base.arrays import Array, known_middles
 from evlang.base.errors import EvlangError
 from evlang.base.notes import notify
 from evlang.values.columns import Column, Intervals, Labels, Numbers, ends_in
@@ -74,8 +74,7 @@ def side_by_side_on_scale(a: Value, b: Value) -> list[Array] | None:
 def sort_key(column: Column) -> Array:
     """Numbers that sort as the cells do, with NaN for missing ones."""
     if isinstance(column, Numbers | Intervals):
-        low, high = ends_in(column)
-        return low if low is high else np.fmin(low, high) / 2 + np.fmax(low, high) / 2
+        return known_middles(*ends_in(column))
     if isinstance(column, Labels) and column.scale:
         return column.ordinals()
     if odd := odd_among_dates(column):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeGuard
 
 import numpy as np
 
-from evlang.base.arrays import Array
+from evlang.base.arrays import Array, known_middles
 from evlang.base.errors import EvlangError, plural, suggest, unknown
 from evlang.values.columns import (
     Column,
@@ -229,8 +229,7 @@ class Table(Structure):
 
     def readings(self, name: str) -> Array:
         """As `midpoints`, but a half-known interval such as `>15` counts as its known end."""
-        low, high = self.ends(name)
-        return low if low is high else np.fmin(low, high) / 2 + np.fmax(low, high) / 2
+        return known_middles(*self.ends(name))
 
     def complete(self, name: str, hint: str = FILL) -> Array:
         """The midpoints of a column in which every value is needed."""

@@ -60,7 +60,7 @@ def outcome(script):
 @pytest.mark.parametrize("script", BODIES)
 def test_the_axis_gives_what_the_loop_gives(script, monkeypatch):
     at_once = outcome(script)
-    monkeypatch.setattr(comprehensions, "_many_alike", lambda value, fields: None)
+    monkeypatch.setattr(comprehensions, "_many_alike", lambda *_: None)
     assert at_once == outcome(script)
 
 

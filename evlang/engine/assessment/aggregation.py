@@ -9,6 +9,7 @@ from evlang.base.arrays import TIE, Array, ranked, slices
 from evlang.base.notes import quietly
 from evlang.engine.assessment.beliefs import judged, measured
 from evlang.engine.assessment.hierarchy import Assessment, Node
+from evlang.engine.evidence.decision import expected_bounds
 from evlang.engine.evidence.layout import Block, Layout
 from evlang.engine.evidence.reasoning import reasoned
 from evlang.engine.evidence.sources import Sources
@@ -88,8 +89,7 @@ class Aggregation:
         if (work := working.listener.get()) and count:
             work.show("The beliefs at each attribute", self._tree(shown_row(work, self.data)))
         beliefs, unassigned = values[1:-1], values[-1]
-        sure = utilities @ beliefs
-        least, most = sure + unassigned * utilities.min(), sure + unassigned * utilities.max()
+        least, most = expected_bounds(Singles(frame.size, values), utilities)
         self.remarks.add(blank := np.asarray(~beliefs.any(axis=0)), "nothing is assessed")
         grade = decide(frame, beliefs, blank, self.remarks)
         middle, tie = least / 2 + most / 2, TIE * abs(utilities).max()

@@ -81,10 +81,8 @@ class Assessment(Model):
     def _tree(
         self, rows: list[int], names: list[str], column: str | None
     ) -> dict[int | None, list[int]]:
-        known, cells = (
-            {names[row]: row for row in rows},
-            self.table.columns[column].tolist() if column else None,
-        )
+        known = {names[row]: row for row in rows}
+        cells = self.table.columns[column].tolist() if column else None
         children: dict[int | None, list[int]] = {None: []}
         parents = {}
         for row in rows:

@@ -58,10 +58,8 @@ class Checklist(Classifier):
 
     def infer(self, data: Table) -> Table:
         read, remarks = input_columns(data, self.names, "source"), Remarks(len(data))
-        degrees, supports = (
-            np.array([_degrees(data, name) for name in read]),
-            np.zeros((self.frame.size, len(data))),
-        )
+        degrees = np.array([_degrees(data, name) for name in read])
+        supports = np.zeros((self.frame.size, len(data)))
         for rows in (
             slices(len(data), self.sources.masses.values.size, 16 * CACHE) if len(data) else ()
         ):

@@ -90,10 +90,8 @@ class Neighbours(Classifier):
         w = −Σ ln(1 − s) over the supports s of its neighbours.
         """
         size, count = self.frame.size, len(truth)
-        exponents, cells = (
-            np.exp(log_sharpness)[classes] * squares,
-            classes * count + np.arange(count),
-        )
+        exponents = np.exp(log_sharpness)[classes] * squares
+        cells = classes * count + np.arange(count)
         supports = self.alpha * np.exp(-exponents)
         w = np.bincount(cells.ravel(), -np.log1p(-supports).ravel(), size * count).reshape(
             size, count

@@ -40,10 +40,8 @@ class Search:
     def _padded(self) -> tuple[Array, Array]:
         """Rows (−2p, |p|²) about the centre, so that a product with (x, 1) orders the distances."""
         centre = self.points.mean(axis=0)
-        points, rows = (
-            self.points - centre,
-            np.zeros((-(-len(self.points) // 16) * 16, len(centre) + 1)),
-        )
+        points = self.points - centre
+        rows = np.zeros((-(-len(self.points) // 16) * 16, len(centre) + 1))
         rows[:, -1] = 1e300
         rows[: len(points)] = np.column_stack([-2 * points, np.square(points).sum(axis=1)])
         return centre, rows.T.copy()

@@ -1,5 +1,4 @@
-"""Rows of masses, stored for all 2ⁿ sets, for the single hypotheses and `*`, or for focal sets
-only.
+"""Rows of masses, stored as a matrix whose rows share their sets, or by each row's focal sets.
 
 `values`, `sets` and `spread(per_row)` broadcast against each other in each form, and `total` sums
 over the sets of each row. A formula written with these four needs no other version.

@@ -101,15 +101,11 @@ def sources_from_table(
     order = layout.arrange(owner, places)
     failures = None
     if unanswered.any():  # their names and weights are missing too, so they borrow some
-        notes, stand_ins = (
-            table.columns["note"],
-            np.where(unanswered, unanswered.argmin(), np.arange(len(table))),
-        )
+        notes = table.columns["note"]
+        stand_ins = np.where(unanswered, unanswered.argmin(), np.arange(len(table)))
         failures = Failures.of(unanswered, lambda row: EvlangError(notes.text(row)))
-        failures, table = (
-            failures and failures.by_owner(owner, len(layout.counts)),
-            table.take(stand_ins),
-        )
+        failures = failures and failures.by_owner(owner, len(layout.counts))
+        table = table.take(stand_ins)
     names = table.labels(source, "source's name").take(order) if source else None
     sources = Sources(frame, masses.take(order), layout, cases, names=names)
     if not weight:

@@ -131,11 +131,9 @@ def _by_composition(lattice: Lattice, masses: Array, places: Array, forget: floa
         padded[: len(values)] = values
         return padded.reshape(count, length, *values.shape[1:]).swapaxes(0, 1).copy()
 
-    steps, starts, silent = (
-        in_runs(ratio(masses[1:], said).T),
-        in_runs(places == 0),
-        ~in_runs(said > 0),
-    )
+    steps = in_runs(ratio(masses[1:], said).T)
+    starts = in_runs(places == 0)
+    silent = ~in_runs(said > 0)
     vacuous = np.eye(size)[:, -1:]
 
     def matrices(step: int) -> Array:

@@ -46,10 +46,8 @@ class Conclusions:
         self.weights, self.grid = sampled.weights, sampled.grid
         self.implied = [Implied(self.weights, row, by_product) for row in self.grid]
         self.by_product = by_product
-        width, place = (
-            max(len(r.conclusion) for r in rules),
-            {m: i for i, m in enumerate(self.masks)},
-        )
+        width = max(len(r.conclusion) for r in rules)
+        place = {m: i for i, m in enumerate(self.masks)}
         self.sets = np.array([([place[m] for m in r.conclusion] * width)[:width] for r in rules]).T
         self.masses = np.array(
             [([*r.conclusion.values()] + [0.0] * width)[:width] for r in rules]

@@ -75,9 +75,11 @@ class _Grid:
 
 
 class RuleIndex:
-    def __init__(self, terms: Array, sizes: Array, graded: Array) -> None:
-        """`terms[input, rule]`. A `graded` input has referential values, and the others classes."""
+    def __init__(self, terms: Array, inputs: Sequence[Frame]) -> None:
+        """`terms[input, rule]`. An input has referential values, or else classes."""
         self.terms = terms
+        sizes = np.array([variable.size for variable in inputs])
+        graded = np.array([isinstance(variable, Fuzzy) for variable in inputs])
         times: Counter[tuple[int, ...]] = Counter()
         grids: dict[tuple[tuple[bool, ...], int], list[int]] = {}
         for rule, own in enumerate(map(tuple, terms.T.tolist())):

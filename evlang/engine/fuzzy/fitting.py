@@ -53,10 +53,8 @@ def _interpolated(loss: Loss, gaps: list[Array]) -> tuple[float, Array]:
     rule."""
     rules, _, logs = loss.matches(gaps)
     weights, count, rows = softmax(logs.sum(axis=0)), loss.index.terms.shape[1], rules.shape[1]
-    mean, totals = (
-        loss.targets.mean(axis=1, keepdims=True),
-        np.bincount(rules.ravel(), weights.ravel(), count),
-    )
+    mean = loss.targets.mean(axis=1, keepdims=True)
+    totals = np.bincount(rules.ravel(), weights.ravel(), count)
     sums = np.array(
         [np.bincount(rules.ravel(), (weights * own).ravel(), count) for own in loss.targets - mean]
     )
@@ -119,10 +117,8 @@ class _Run:
     def improve(self, steps: int) -> None:
         from scipy.optimize import Bounds, minimize
 
-        moves, options = (
-            (self.vector - self.origin) / self.spreads,
-            {"maxfun": steps, "maxiter": steps, "ftol": 1e-8},
-        )
+        moves = (self.vector - self.origin) / self.spreads
+        options = {"maxfun": steps, "maxiter": steps, "ftol": 1e-8}
         reach = 8 / self.spreads
         found = minimize(
             self._objective,

@@ -29,14 +29,9 @@ from evlang.values.table import Table
 def _index(model: Rules, inputs: tuple[str, ...]) -> tuple[Array, RuleIndex, Array]:
     """The rules that are looked up, their index, and the other rules."""
     rules, terms = term_places(model, inputs)
-    variables = [model.inputs[name] for name in inputs]
-    sizes, graded = (
-        np.array([v.size for v in variables]),
-        np.array([isinstance(v, Fuzzy) for v in variables]),
-    )
     return (
         np.array(rules, np.intp),
-        RuleIndex(terms, sizes, graded),
+        RuleIndex(terms, [model.inputs[name] for name in inputs]),
         np.setdiff1d(np.arange(len(model.rules)), rules),
     )
 
@@ -101,11 +96,9 @@ class Rimer:
 
     def answers(self) -> Table:
         output, count, remarks = self.model.output, len(self.data), self.inference.remarks
-        beliefs, unassigned, bounds = (
-            np.zeros((output.size, count)),
-            np.zeros(count),
-            np.zeros((2, count)),
-        )
+        beliefs = np.zeros((output.size, count))
+        unassigned = np.zeros(count)
+        bounds = np.zeros((2, count))
         cost = (self.index.width + len(self.others)) * (output.size + 2)
         for rows in slices(count, cost, max(2 * CACHE, 64 * cost)) if count else ():
             masses = self._combined(rows)

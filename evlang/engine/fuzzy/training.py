@@ -89,12 +89,7 @@ def trained(model: Rules, table: Table, from_its_own: bool, seed: int) -> Rules:
             "write the terms as numbers, as in `{low: 0, high: 10}`, and a rule for each term",
         )
     variables = list(model.inputs.values())
-    index = RuleIndex(
-        terms,
-        np.array([v.size for v in variables]),
-        np.array([isinstance(v, Fuzzy) for v in variables]),
-    )
-    loss = _loss(model, table, index)
+    loss = _loss(model, table, RuleIndex(terms, variables))
     sizes = [variable.size - 1 if isinstance(variable, Fuzzy) else 0 for variable in variables]
     if from_its_own:
         return _with(model, fitted(loss, [_own(model)]))

@@ -17,11 +17,9 @@ from evlang.values.columns import Labels
 
 def evidence(samples: Samples, cases: Cases | None) -> Sources | None:
     """A source for each feature that has a reading. None for a lone sample without an answer."""
-    frame, failed, remarks = (
-        samples.model.frame,
-        samples.beyond | samples.weightless,
-        samples.remarks(),
-    )
+    frame = samples.model.frame
+    failed = samples.beyond | samples.weightless
+    remarks = samples.remarks()
     failures = remarks.failures(failed)
     if failures and not cases:
         report_unanswered(1, 1, "case", f"{samples.data.row_name(0)}: {failures.error(0).message}")

@@ -44,10 +44,8 @@ Supports = Callable[[Samples, slice], Array]
 
 def _best_supported(samples: Samples, supports_of: Supports) -> tuple[Array, Array]:
     size = samples.model.frame.size
-    supports, grade = (
-        np.empty((size, samples.count)),
-        np.zeros(samples.count, np.min_scalar_type(-size - 1)),
-    )
+    supports = np.empty((size, samples.count))
+    grade = np.zeros(samples.count, np.min_scalar_type(-size - 1))
     for rows in slices(samples.count, 2 * size):
         supports[:, rows] = supports_of(samples, rows)
         behind = np.ones(rows.stop - rows.start, bool)

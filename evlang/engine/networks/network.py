@@ -95,11 +95,9 @@ class Network(Model):
         needed = np.array([np.broadcast_to(core.masses[-1] == 0, len(rows)) for core in cores])
         suspects = [i for i, e in enumerate(evidence) if e.title and needed[i].any()]
         with suppress(LimitError):
-            plan, size, tests = (
-                Plan(self.tree, [core.family for core in cores], self.variables[target]),
-                len(suspects),
-                0,
-            )
+            plan = Plan(self.tree, [core.family for core in cores], self.variables[target])
+            size = len(suspects)
+            tests = 0
             while size > 1 and tests < _MOST_TESTS:
                 size = 1 if len(suspects) <= _MOST_TESTS - tests else -(-size // 2)
                 for start in range(0, len(suspects), size):

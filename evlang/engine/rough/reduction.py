@@ -111,9 +111,7 @@ class _PartitionConfusion(_Confusion):
         self.labels, self.floor = partition(list(rough.attributes.values()), rough.count), 0
         if rough.table.decision:
             cells, decisions = self.labels, rough.decision.codes
-            some = np.empty(cells.max() + 1, np.intp)
-            some[cells] = decisions
-            boundary = (np.bincount(cells, some[cells] != decisions) > 0)[cells]
+            boundary = _mixed(cells, decisions)
             # Rows outside the region need only stay apart from those inside it.
             self.labels = (
                 decisions if by_entropy else np.where(boundary, decisions.max() + 1, decisions)
@@ -128,9 +126,7 @@ class _PartitionConfusion(_Confusion):
 
     def extender(self, names: list[str]) -> Callable[[str], int]:
         cells, labels = self._cells(names), self.labels
-        some = np.empty(cells.max() + 1, np.intp)
-        some[cells] = labels
-        mixed = (np.bincount(cells, some[cells] != labels) > 0)[cells]
+        mixed = _mixed(cells, labels)
         rows = (
             slice(None) if mixed.mean() > 0.7 else np.flatnonzero(mixed)
         )  # pure classes stay pure
@@ -151,6 +147,13 @@ class _PartitionConfusion(_Confusion):
             )
 
         return adding
+
+
+def _mixed(cells: Array, labels: Array) -> Array:
+    """The rows whose cell has more than one label."""
+    some = np.empty(cells.max() + 1, np.intp)
+    some[cells] = labels
+    return np.asarray((np.bincount(cells, some[cells] != labels) > 0)[cells])
 
 
 def _compact(codes: Array) -> Array:

@@ -1,11 +1,12 @@
 """The methods of `rank`, on tables and on masses."""
 
+from collections.abc import Mapping
 from typing import Literal
 
 import numpy as np
 
 from evlang.base import working
-from evlang.base.arrays import Array, ranked, ratio
+from evlang.base.arrays import TIE, Array, ranked, ratio
 from evlang.engine.decision import ranking
 from evlang.engine.decision.criteria import Criteria
 from evlang.engine.evidence import measures
@@ -15,7 +16,8 @@ from evlang.library.evidence.measures import require_support
 from evlang.runtime.calls import BATCH
 from evlang.runtime.kinds import Share
 from evlang.runtime.registry import method
-from evlang.values.columns import Numbers, column_of
+from evlang.values.cases import Cases
+from evlang.values.columns import Column, Numbers, column_of
 from evlang.values.joins import with_results
 from evlang.values.ragged import CaseTable, table_for_each
 from evlang.values.table import Table
@@ -80,12 +82,25 @@ def _hypotheses(m: Mass, by: str) -> Table | CaseTable:
         "score": values[by] if by in values else m.masses.measure(measures.pignistic).T,
         **values,
     }
-    order, _, ranks = ranked(np.ascontiguousarray(values["score"]))
+    names = column_of(m.frame.hypotheses)
+    return ranked_by_case("hypothesis", names, values, values["score"], ranking.Ranking(), m.cases)
+
+
+def ranked_by_case(
+    key: str,
+    names: Column,
+    figures: Mapping[str, Array],
+    scores: Array,
+    subject: ranking.Ranking,
+    cases: Cases | None,
+    tie: float = TIE,
+) -> Table | CaseTable:
+    """A ranking of the names for each case. The arrays have the shape (cases, names)."""
+    order, _, ranks = ranked(np.ascontiguousarray(scores), tie)
     places = (order * len(order) + np.arange(len(order))[:, None]).ravel()
-    columns = {n: Numbers(v.T.take(places), computed=True) for n, v in values.items()}
-    names = column_of(m.frame.hypotheses).take(order.ravel())
-    rows = {"hypothesis": names, **columns, "rank": Numbers(ranks.ravel())}
-    return table_for_each(Table(rows, key="hypothesis", subject=ranking.Ranking()), m.cases)
+    columns = {n: Numbers(v.T.take(places), computed=True) for n, v in figures.items()}
+    rows = {key: names.take(order.ravel()), **columns, "rank": Numbers(ranks.ravel())}
+    return table_for_each(Table(rows, key=key, subject=subject), cases)
 
 
 @method("rank", "rank m", "Smets", sees=BATCH)

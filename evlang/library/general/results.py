@@ -6,7 +6,7 @@ from typing import Annotated
 
 import numpy as np
 
-from evlang.base.arrays import TIE, Array, by_run, first_seen, leaders, ranked, ratio, scrambled
+from evlang.base.arrays import TIE, Array, by_run, first_seen, leaders, ratio, scrambled
 from evlang.base.errors import EvlangError, listing
 from evlang.base.notes import notify
 from evlang.engine.decision.ranking import Ranking
@@ -20,6 +20,7 @@ from evlang.engine.matter.model import Matter
 from evlang.engine.models import input_columns
 from evlang.library.evidence.measures import require_support
 from evlang.library.evidence.per_source import numbers_in
+from evlang.library.general.rank import ranked_by_case
 from evlang.runtime import kinds
 from evlang.runtime.calls import BATCH
 from evlang.runtime.kinds import holds_numbers
@@ -29,7 +30,7 @@ from evlang.values.carriers import PerCase, cases_of
 from evlang.values.columns import Column, Numbers, column_of, counting
 from evlang.values.joins import free_name
 from evlang.values.labels import LabelSet, label_text
-from evlang.values.ragged import CaseTable, table_for_each
+from evlang.values.ragged import CaseTable
 from evlang.values.table import Table
 from evlang.values.value import Record, Value, kind_of
 
@@ -129,11 +130,6 @@ def decide(m: Mass, losses: Table) -> Table | CaseTable:
         [losses.complete(name, "give every action a loss in every state") for name in read]
     ).T
     figures = dict(zip(("loss", "least", "most"), expected_losses(m.masses, matrix)))
-    order, _, ranks = ranked(-figures["loss"], TIE * abs(matrix).max())
-    columns = {
-        n: Numbers(np.take_along_axis(v, order, 1).ravel(), computed=True)
-        for n, v in figures.items()
-    }
-    key = free_name(losses.key or "action", [*columns, "rank"])
-    rows = {key: losses.keys.take(order.ravel()), **columns, "rank": Numbers(ranks.ravel())}
-    return table_for_each(Table(rows, key=key, subject=Ranking("loss")), m.cases)
+    key, tie = free_name(losses.key or "action", [*figures, "rank"]), TIE * abs(matrix).max()
+    scores = -figures["loss"]
+    return ranked_by_case(key, losses.keys, figures, scores, Ranking("loss"), m.cases, tie)

@@ -143,19 +143,15 @@ def marginals(model: Network, data: Data, *, target: Frame | str | None = None) 
     supports, conflict, lost = np.zeros((frame.size, 0)), np.zeros(0), np.zeros(0, bool)
     if len(data):
         found = _on_rows(model, name, data, read)
-        supports, conflict, lost = (
-            found.masses.measure(measures.pignistic),
-            found.conflict,
-            found.lost,
-        )
+        supports = found.masses.measure(measures.pignistic)
+        conflict = found.conflict
+        lost = found.lost
         causes = Labels.of(list(map(found.cause, np.flatnonzero(lost).tolist())))
         remarks.add_each(
             lost, causes.distinct[0], list(map(label_text, causes.take(causes.distinct[1])))
         )
-    answer, more = (
-        decide(frame, supports, lost, remarks),
-        {"conflict": Numbers(conflict, computed=True)},
-    )
+    answer = decide(frame, supports, lost, remarks)
+    more = {"conflict": Numbers(conflict, computed=True)}
     return answers(
         data,
         list(read.values()),

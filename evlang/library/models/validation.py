@@ -48,10 +48,7 @@ def folds(t: Table, k: Levels, seed: Size = 0) -> list[dict[str, Table]]:
 def confusion(predicted: Column, actual: Column) -> Table:
     """How often each actual class, in the rows, was predicted as each class, in the columns.
     Numbers and ordered labels are sorted."""
-    if len(predicted) != len(actual):
-        raise EvlangError(
-            f"there are {len(predicted):,} predictions for {len(actual):,} actual classes"
-        )
+    _require_as_many(predicted, actual)
     both = joined([actual, predicted])
     codes, firsts = both.distinct
     limits.require(
@@ -70,6 +67,13 @@ def confusion(predicted: Column, actual: Column) -> Table:
     found = {classes.text(i): Numbers(tally[i * height + rows]) for i in order.tolist()}
     key = free_name("actual", found)
     return Table({key: classes.take(rows), **found}, key=key)
+
+
+def _require_as_many(predicted: Column, actual: Column) -> None:
+    if len(predicted) != len(actual):
+        raise EvlangError(
+            f"there are {len(predicted):,} predictions for {len(actual):,} actual classes"
+        )
 
 
 def _one_for_each(value: Value, cases: Cases | None, what: str) -> Column:
@@ -91,14 +95,9 @@ def accuracy(predicted: Anything, actual: Anything) -> float:
     """The share of all items, or of all cases, that are predicted right. A missing prediction
     counts as a wrong one, and where the actual class is missing nothing is counted."""
     cases = across("accuracy", [predicted, actual])[1] if carriers_in([predicted, actual]) else None
-    guesses, truth = (
-        _one_for_each(predicted, cases, "`accuracy`"),
-        _one_for_each(actual, cases, "`actual`"),
-    )
-    if len(guesses) != len(truth):
-        raise EvlangError(
-            f"there are {len(guesses):,} predictions for {len(truth):,} actual classes"
-        )
+    guesses = _one_for_each(predicted, cases, "`accuracy`")
+    truth = _one_for_each(actual, cases, "`actual`")
+    _require_as_many(guesses, truth)
     if not (counted := ~truth.missing()).any():
         raise EvlangError("`accuracy` needs at least one actual class")
     ours, theirs = comparable(guesses, truth).distinct[0].reshape(2, -1)
